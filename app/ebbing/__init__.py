@@ -1,0 +1,1 @@
+"""A private assistant that remembers you and forgets as people do."""

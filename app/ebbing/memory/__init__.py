@@ -1,0 +1,1 @@
+"""Pure rules: records, forgetting, extraction, consolidation and ranking. No I/O."""
