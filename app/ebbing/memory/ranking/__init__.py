@@ -1,0 +1,21 @@
+"""Recall: the in-RAM indexes of memories and chats, and how they are ranked for a message."""
+
+from ebbing.memory.ranking.dates import days_meant
+from ebbing.memory.ranking.intent import asks_about_past, asks_about_self
+from ebbing.memory.ranking.memories import MemoryIndex, Verdict
+from ebbing.memory.ranking.passages import PassageIndex, pieces
+from ebbing.memory.ranking.query import Query, make_query
+from ebbing.memory.ranking.words import terms
+
+__all__ = [
+    "MemoryIndex",
+    "PassageIndex",
+    "Query",
+    "Verdict",
+    "asks_about_past",
+    "asks_about_self",
+    "days_meant",
+    "make_query",
+    "pieces",
+    "terms",
+]

@@ -1,0 +1,102 @@
+"""How the lexicon's concepts relate, in any language."""
+
+from functools import cache
+
+
+def _table(rows: dict[str, str]) -> dict[str, frozenset[str]]:
+    return {concept: frozenset(others.split()) for concept, others in rows.items()}
+
+
+# A question about the concept is answered by any of these.
+NARROWER = _table(
+    {
+        "person": "family friend boss colleague neighbour landlord roommate teacher",
+        "family": "partner parent child sibling grandparent grandchild uncle aunt cousin nephew niece in_law",
+        "partner": "wife husband",
+        "parent": "mother father",
+        "child": "son daughter",
+        "sibling": "brother sister",
+        "grandparent": "grandmother grandfather",
+        "pet": "dog cat bird rabbit rodent reptile horse aquarium",
+        "vehicle": "car bicycle motorbike",
+        "food": "fruit sweet",
+        "drink": "coffee tea alcohol",
+        "health": "allergy condition injury medicine",
+        "hobby": "sport instrument game craft garden outdoors",
+        "sport": "running swimming gym",
+        "music": "instrument",
+        "device": "phone computer camera",
+        "study": "school",
+        "age": "birth_year",
+        "plan": "appointment",
+    }
+)
+
+# A request about the concept should take these into account.
+BEARS_ON = _table(
+    {
+        "meal": "allergy diet food",
+        "food": "allergy diet",
+        "fruit": "allergy",
+        "sweet": "allergy diet",
+        "drink": "drink allergy",
+        "coffee": "coffee",
+        "alcohol": "alcohol medicine pregnancy",
+        "medicine": "allergy medicine condition pregnancy",
+        "doctor": "allergy medicine condition pregnancy",
+        "dentist": "allergy medicine",
+        "symptom": "allergy medicine condition",
+        "health": "health",
+        "sport": "injury condition sport pregnancy",
+        "running": "injury condition running",
+        "swimming": "injury swimming",
+        "gym": "injury condition gym pregnancy",
+        "outdoors": "injury condition outdoors fear",
+        "flight": "flight",
+        "travel": "fear travel",
+        "nearby": "home",
+        "signature": "own_name",
+        "career": "job",
+        "leisure": "hobby",
+        "book": "book",
+        "film": "film",
+        "music": "music",
+        "game": "game",
+        "clothes": "size",
+        "shoes": "size",
+        "pet": "pet allergy",
+        "vehicle": "vehicle",
+        "commute": "commute vehicle",
+        "money": "money",
+        "code": "code",
+        "sleep": "sleep",
+    }
+)
+
+# A memory about one of these is no answer to a question about another.
+RIVALS = tuple(
+    frozenset(group.split())
+    for group in (
+        "dog cat bird rabbit rodent reptile horse aquarium",
+        "car bicycle motorbike",
+        "phone computer camera",
+        "colour season food drink book film music sport game flower animal",
+        "home hometown",
+    )
+)
+
+# What is asked of a subject, not the subject: alone, they say little about which memory is meant.
+ASPECTS = frozenset({"name", "like", "dislike", "time", "amount", "place", "plan", "minor", "me"})
+# Phrases that carry no subject at all.
+EMPTY = frozenset({"chatter", "me"})
+
+
+@cache
+def with_broader(concept: str) -> frozenset[str]:
+    broader = (with_broader(other) for other, narrower in NARROWER.items() if concept in narrower)
+    return frozenset({concept}).union(*broader)
+
+
+def is_someone(concept: str) -> bool:
+    """Whether it is a person or a pet, whom a memory may be about in the user's stead."""
+    return not with_broader(concept).isdisjoint(("person", "pet"))

@@ -1,0 +1,33 @@
+"""The shape of a language's cues. All of them are matched against normalised text."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Signal = Literal[
+    "question",
+    "statement",  # a whole sentence, however short
+    "request",  # for advice, or for something to be made
+    "mine",  # speaks of the user
+    "world",  # asks for general knowledge
+    "past",  # asks about earlier chats
+    "upcoming",  # asks about what is still to come
+    "everything",  # "what do you know about me?"
+    "follow_up",  # leans on the previous message
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    script: re.Pattern[str]  # finds text in this language
+    signals: Mapping[Signal, str]  # verbose regular expressions
+    # A regular expression and the fields that it sets; see dates.py. Earlier ones use up their text.
+    dates: Mapping[str, str]
+    numbers: Mapping[str, int]  # the values of the words that `dates` captures
+    # Entries of the form `concept: names | signs`. A name means the concept ("dog"); a sign only
+    # implies it ("beagle"). `_` joins the words of a phrase. concepts.py relates the concepts.
+    lexicon: str
+    stop_words: str = ""
+    endings: str = ""  # particles and the like, written onto a word
+    base_forms: Mapping[str, str] = field(default_factory=dict)  # what a stemmer can't undo

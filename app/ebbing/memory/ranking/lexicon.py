@@ -1,0 +1,101 @@
+"""Finds the concepts that a text speaks of, by the longest phrase of the lexicon at each place."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from ebbing.memory.ranking.concepts import with_broader
+from ebbing.memory.ranking.cues import Language, languages_of
+from ebbing.memory.ranking.words import CJK, HANGUL, SPELLED, normalise, stem
+
+# A token is a word, a CJK character, a stop, or the edge of a Korean word.
+_TOKEN = re.compile(rf"{SPELLED}|[{CJK},.;!?。、]| (?=[{HANGUL}])|(?<=[{HANGUL}]) ")
+_HANGUL_WORD = re.compile(rf"[{HANGUL}]+")
+_CHARACTER = re.compile(f"[{CJK}]")
+_ENTRY = re.compile(r"^(\w+):", re.MULTILINE)
+
+
+@dataclass(slots=True)
+class Phrase:
+    """A node of the lexicon's trie. Where it has concepts, a phrase ends."""
+
+    names: frozenset[str] = frozenset()
+    signs: frozenset[str] = frozenset()
+    implies: frozenset[str] = frozenset()  # both of those, and all that is broader
+    longer: dict[str, "Phrase"] = field(default_factory=dict)
+
+
+def _tokens(normalised: str) -> list[str]:
+    return _TOKEN.findall(_HANGUL_WORD.sub(r" \g<0> ", normalised))
+
+
+def _spellings(phrase: str, language: Language) -> list[list[str]]:
+    tokens = _tokens(normalise(phrase.replace("_", " ")))
+    if tokens[0] != " ":
+        return [tokens]
+    if len(phrase) == 1:  # one syllable is part of too many words, so it must stand alone
+        return [_tokens(phrase + ending) for ending in ("", *language.endings.split())]
+    return [tokens[1:-1], [token for token in tokens if token != " "]]
+
+
+def entries(language: Language) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Each concept with its names and its signs."""
+    fields = _ENTRY.split(language.lexicon)
+    for concept, phrases in zip(fields[1::2], fields[2::2], strict=True):
+        names, _, signs = phrases.partition("|")
+        yield concept, names.split(), signs.split()
+
+
+@cache
+def _trie(language: Language) -> dict[str, Phrase]:
+    root = Phrase()
+    for concept, names, signs in entries(language):
+        for number, phrase in enumerate(names + signs):
+            for spelling in _spellings(phrase, language):
+                node = root
+                for key in map(stem, spelling):
+                    node = node.longer.get(key) or node.longer.setdefault(key, Phrase())
+                if number < len(names):
+                    node.names |= {concept}
+                else:
+                    node.signs |= {concept}
+                node.implies |= with_broader(concept)
+    return root.longer
+
+
+def _matches(keys: list[str], normalised: str) -> Iterator[tuple[int, int, Phrase]]:
+    tries = [_trie(language) for language in languages_of(normalised)]
+    end = 0
+    for start in sorted({place for trie in tries for place, key in enumerate(keys) if key in trie}):
+        if start < end:
+            continue
+        found = None
+        for trie in tries:
+            node, place = trie.get(keys[start]), start + 1
+            while node:
+                if node.implies and place > end:
+                    found, end = node, place
+                node = node.longer.get(keys[place]) if place < len(keys) else None
+                place += 1
+        if found:
+            yield start, end, found
+
+
+def segments(normalised: str) -> Iterator[tuple[str, Phrase | None]]:
+    """The text cut into the lexicon's phrases and the stretches between them."""
+    tokens = _tokens(normalised)
+    spaced = [token if _CHARACTER.match(token) else f" {token} " for token in tokens]
+    done = 0
+    for start, end, phrase in _matches([stem(token) for token in tokens], normalised):
+        yield "".join(spaced[done:start]), None
+        yield "".join(spaced[start:end]), phrase
+        # The rest of a Korean word is its ending.
+        done = tokens.index(" ", end) if _HANGUL_WORD.match(tokens[end - 1]) else end
+    yield "".join(spaced[done:]), None
+
+
+def concepts_of(normalised: str) -> list[frozenset[str]]:
+    """What each of the text's known phrases implies, in order."""
+    keys = [stem(token) for token in _tokens(normalised)]
+    return [phrase.implies for _, _, phrase in _matches(keys, normalised)]

@@ -1,0 +1,223 @@
+"""The index of one scope's memories."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ebbing.memory.clock import local_day
+from ebbing.memory.ranking.fit import ABOUT_ANOTHER, NEEDED, Matcher
+from ebbing.memory.ranking.lexicon import concepts_of
+from ebbing.memory.ranking.query import Ask, Query
+from ebbing.memory.ranking.tables import Postings, Rows, Scores, Table, best_rows, concept_term
+from ebbing.memory.ranking.words import normalise, terms
+from ebbing.memory.records import Memory, Recall, Vectors
+
+Reason = Literal["recalled", "faded", "superseded", "expired", "past", "weak", "no room"]
+
+SHORTLIST = 40
+NEAR_MISSES = 5
+NEAR = 0.25  # how far short of the needed fit a near miss may fall
+TAIL = 0.25  # how far behind the best hit another may be
+DIMMED = 0.1  # the further fit needed as retention falls to nothing
+NEWER = 0.03  # the most that being newer counts for
+NEWER_DAYS = 30.0
+ON_THE_DAY, DAY_ALONE = 0.15, 1.0  # for a memory of the day asked about; when nothing else is asked
+
+_FACTS = [("current", "?"), ("hidden_at", "f8"), ("said", "f8"), ("due", "i4"), ("weight", "f4")]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    memory: Memory
+    score: float
+    reason: Reason
+
+
+class MemoryIndex:
+    """Holds superseded and expired memories too, so that it can say why they were not recalled."""
+
+    def __init__(self) -> None:
+        self._row_of: dict[str, int] = {}
+        self._memories: dict[int, Memory] = {}
+        self._vectors = Table(np.float32)
+        self._facts = Table(_FACTS)
+        self._postings = Postings()
+
+    def put(self, memories: Sequence[Memory], vectors: Vectors) -> None:
+        """Add memories, or replace those with the same id."""
+        if not memories:
+            return
+        new = list(dict.fromkeys(memory.id for memory in memories if memory.id not in self._row_of))
+        self._facts.claim(len(new))
+        self._row_of.update(zip(new, self._vectors.claim(len(new), vectors.shape[1:]), strict=True))
+        rows = [self._row_of[memory.id] for memory in memories]
+        self._vectors.cells[rows] = vectors
+        self._facts.cells[rows] = [_facts(memory) for memory in memories]
+        for row, memory in zip(rows, memories, strict=True):
+            old = self._memories.get(row)
+            self._memories[row] = memory
+            if old is None or old.text != memory.text:
+                self._postings.remove(row, _terms(old.text) if old else ())
+                self._postings.add(row, _terms(memory.text))
+
+    def remove(self, ids: Iterable[str]) -> None:
+        rows = [self._row_of.pop(id) for id in list(ids) if id in self._row_of]
+        for row in rows:
+            self._postings.remove(row, _terms(self._memories.pop(row).text))
+        self._vectors.release(rows)
+        self._facts.release(rows)
+
+    def vector(self, id: str) -> Vectors:
+        return np.array(self._vectors.cells[self._row_of[id]], dtype=np.float32)
+
+    def nearest(self, vector: Vectors, k: int) -> list[Memory]:
+        """The `k` memories closest in meaning that are not superseded."""
+        if not self._memories:
+            return []
+        closeness = np.where(self._facts.cells["current"], self._vectors.cells @ vector, -np.inf)
+        return [self._memories[row] for row in best_rows(closeness, k).tolist()]
+
+    def rank(self, query: Query, at: datetime, k: int) -> list[Recall]:
+        """Up to `k` memories that fit, best first."""
+        verdicts = self._judge(query, at, k, hidden=False)
+        return [Recall(verdict.memory, verdict.score) for verdict in verdicts if verdict.reason == "recalled"]
+
+    def explain(self, query: Query, at: datetime, k: int) -> list[Verdict]:
+        """What `rank` gives, then a few near misses with the reason for each."""
+        verdicts = self._judge(query, at, k, hidden=False) + self._judge(query, at, k, hidden=True)
+        misses = [verdict for verdict in verdicts if verdict.reason != "recalled"]
+        misses.sort(key=lambda verdict: -verdict.score)
+        return [verdict for verdict in verdicts if verdict.reason == "recalled"] + misses[:NEAR_MISSES]
+
+    def _judge(self, query: Query, at: datetime, k: int, *, hidden: bool) -> list[Verdict]:
+        """Verdicts, best first, on the memories that can be recalled at `at`, or on those that can't."""
+        if not self._memories or not (query.asks or query.about_everything):
+            return []
+        hidden_at = self._facts.cells["hidden_at"]
+        among = (hidden_at <= at.timestamp()) & (hidden_at != 0) if hidden else hidden_at > at.timestamp()
+        if query.about_everything:
+            verdicts = self._weightiest(among, at, k)
+        else:
+            verdicts = self._fitting(query, self._shortlist(query, among, at, k), at)
+        return _within(k, sorted(verdicts, key=lambda verdict: -verdict.score), query)
+
+    def _weightiest(self, among: NDArray[np.bool_], at: datetime, k: int) -> list[Verdict]:
+        rows = best_rows(np.where(among, self._facts.cells["weight"], -np.inf), SHORTLIST + k)
+        memories = (self._memories[row] for row in rows.tolist())
+        return [
+            Verdict(
+                memory, _weight(memory) * (1 + memory.retention(at)) / 2, _hidden(memory, at) or "recalled"
+            )
+            for memory in memories
+            if memory.kind == "fact"
+        ]
+
+    def _shortlist(self, query: Query, among: NDArray[np.bool_], at: datetime, k: int) -> Rows:
+        rough = self._vectors.cells @ query.vector
+        for ask in query.asks:
+            for term, boost in self._matcher.boosts(ask).items():
+                rough[self._postings.rows(term)] += boost
+        if query.days or query.about_upcoming:
+            rough += self._dated(query, query.asks[0], slice(None), at)
+        return best_rows(np.where(among, rough, -np.inf), SHORTLIST + k)
+
+    @property
+    def _matcher(self) -> Matcher:
+        return Matcher(self._postings, len(self._memories))
+
+    def _dated(self, query: Query, ask: Ask, rows: Rows | slice, at: datetime) -> Scores:
+        """What a memory gains by being due, or having been said, on the days asked about."""
+        facts = self._facts.cells[rows]
+        if ask.intent not in ("self", "open", "keyword") or not (query.days or query.about_upcoming):
+            return np.zeros(len(facts), dtype=np.float32)
+        alone = not any(word.is_subject for word in ask.words)
+        if query.days is None:
+            on_the_day = facts["due"] >= local_day(at).toordinal()
+        else:
+            first, last = (day.toordinal() for day in query.days)
+            on_the_day = (facts["due"] >= first) & (facts["due"] <= last)
+            if not query.about_upcoming and (query.about_past or not alone):
+                said = local_day(at).toordinal() + (facts["said"] - _midnight(at)) // 86400
+                on_the_day |= (said >= first) & (said <= last) & (facts["due"] == 0)
+        return np.asarray(on_the_day * (DAY_ALONE if alone else ON_THE_DAY), dtype=np.float32)
+
+    def _fitting(self, query: Query, rows: Rows, at: datetime) -> list[Verdict]:
+        if not len(rows):
+            return []
+        vectors = self._vectors.cells[rows]
+        fits = np.array(
+            [self._matcher.fit(a, rows, vectors) + self._dated(query, a, rows, at) for a in query.asks]
+        )
+        margins = fits - np.array([[NEEDED[ask.intent]] for ask in query.asks])
+        said = self._facts.cells["said"][rows]
+        newer = NEWER / (1 + (said.max() - said) / 86400 / NEWER_DAYS)
+        verdicts = []
+        for place in np.flatnonzero(margins.max(axis=0) > -NEAR).tolist():
+            memory, best = self._memories[rows[place]], margins[:, place].argmax()
+            margin = float(margins[best, place])
+            reason = _hidden(memory, at) or _reason(memory, margin, query, query.asks[best], at)
+            verdicts.append(Verdict(memory, NEEDED["self"] + margin + float(newer[place]), reason))
+        return verdicts
+
+
+def _terms(text: str) -> set[str]:
+    phrases = concepts_of(normalise(text))
+    found = {*terms(text), *map(concept_term, frozenset().union(*phrases))}
+    first = next((phrase for phrase in phrases if not phrase.isdisjoint(("me", "person", "pet"))), None)
+    if first and "me" not in first:
+        found.add(ABOUT_ANOTHER)
+    return found
+
+
+def _facts(memory: Memory) -> tuple[bool, float, float, int, float]:
+    ends = [memory.expires_at, memory.fades_at if memory.mode == "paper" else None]
+    hidden_at = min((end.timestamp() for end in ends if end), default=np.inf)
+    current = memory.superseded_by is None
+    due = memory.due.toordinal() if memory.due else 0
+    return current, hidden_at if current else -np.inf, memory.said_at.timestamp(), due, _weight(memory)
+
+
+def _weight(memory: Memory) -> float:
+    return 2 * memory.pinned + memory.lasting + memory.strength / (memory.strength + 5)
+
+
+def _midnight(at: datetime) -> float:
+    return at.astimezone().replace(hour=0, minute=0, second=0, microsecond=0).timestamp()
+
+
+def _hidden(memory: Memory, at: datetime) -> Reason | None:
+    """Why no message could recall it."""
+    if not memory.is_current(at):
+        return "superseded" if memory.superseded_by else "expired"
+    return "faded" if memory.mode == "paper" and memory.state(at) == "faded" else None
+
+
+def _reason(memory: Memory, margin: float, query: Query, ask: Ask, at: datetime) -> Reason:
+    if margin < 0:
+        return "weak"
+    if query.about_upcoming and memory.due and memory.due < local_day(at):
+        return "past"
+    if memory.mode != "gentle":
+        return "recalled"
+    retention = memory.retention(at)
+    close_enough = margin >= DIMMED * (1 - retention)
+    if retention < memory.threshold:
+        return "recalled" if close_enough and ask.intent in ("self", "open", "keyword") else "faded"
+    return "recalled" if close_enough else "weak"
+
+
+def _within(k: int, verdicts: list[Verdict], query: Query) -> list[Verdict]:
+    """The same verdicts, with the weak tail and all past the first `k` turned away."""
+    recalled = [verdict for verdict in verdicts if verdict.reason == "recalled"]
+    floor = recalled[0].score - TAIL if recalled and not query.about_everything else -np.inf
+    turned: list[Verdict] = [
+        Verdict(verdict.memory, verdict.score, "weak" if verdict.score < floor else "no room")
+        if verdict.score < floor or place >= k
+        else verdict
+        for place, verdict in enumerate(recalled)
+    ]
+    return turned + [verdict for verdict in verdicts if verdict.reason != "recalled"]

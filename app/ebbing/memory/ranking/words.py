@@ -1,0 +1,88 @@
+"""Text as the indexes see it: stemmed words, and character 1- and 2-grams for CJK."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+
+from Stemmer import Stemmer
+
+from ebbing.memory.ranking.cues import en, ja, ko, zh
+
+HAN, HIRAGANA, KATAKANA, HANGUL = "㐀-鿿々", "ぁ-ゖ", "ァ-ヺー", "가-힣"
+CJK = HAN + HIRAGANA + KATAKANA + HANGUL
+SPELLED = rf"[^\W\d_{CJK}]+|\d+"
+
+_RUN = re.compile(rf"({SPELLED})|([{HAN}]+)|([{HIRAGANA}]+)|([{KATAKANA}]+)|([{HANGUL}]+)")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_APOSTROPHE = re.compile(r"(?<=[a-z])['’](?:s\b)?")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z]\.)\s+|(?<=[。！？])(?![。！？])|\n+")
+
+
+def _any_of(words: str) -> str:
+    return "|".join(sorted(words.split(), key=len, reverse=True))
+
+
+_STOP_WORDS = frozenset(en.LANGUAGE.stop_words.split() + ko.LANGUAGE.stop_words.split())
+_HAN_STOPS = re.compile(_any_of(zh.LANGUAGE.stop_words + ja.LANGUAGE.stop_words))
+_KANA_STOPS = re.compile(_any_of(ja.LANGUAGE.stop_words))
+_KANA_EDGES = re.compile(
+    rf"^(?:{_any_of(ja.LANGUAGE.endings)})(?=..)|(?<=..)(?:{_any_of(ja.LANGUAGE.endings)})$"
+)
+_HANGUL_ENDING = re.compile(rf"(?<=.)(?:{_any_of(ko.LANGUAGE.endings)})$")
+_STEMMER = Stemmer("english", 0)  # no cache: it would keep forgotten words
+
+
+def normalise(text: str) -> str:
+    """Lower case, one width, and no accents or apostrophes."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+    return _APOSTROPHE.sub("", text.casefold()).strip()
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
+
+
+def stem(word: str) -> str:
+    stemmed: str = _STEMMER.stemWord(en.LANGUAGE.base_forms.get(word, word))
+    return stemmed
+
+
+def _pairs(run: str) -> list[str]:
+    return [run[start : start + 2] for start in range(len(run) - 1)]
+
+
+def _han(run: str) -> Iterator[list[str]]:
+    return ([*part, *_pairs(part)] for part in _HAN_STOPS.split(run) if part)
+
+
+def _hiragana(run: str) -> Iterator[list[str]]:
+    return (_pairs(word) for part in _KANA_STOPS.split(run) if len(word := _KANA_EDGES.sub("", part)) > 1)
+
+
+def _katakana(run: str) -> Iterator[list[str]]:
+    yield _pairs(run) or [run]
+
+
+def _hangul(run: str) -> Iterator[list[str]]:
+    word = _HANGUL_ENDING.sub("", run)
+    if run not in _STOP_WORDS and (word not in _STOP_WORDS or len(word) == 1 < len(run) - 1):
+        yield [word[0], *_pairs(word)]  # the first syllable outlasts a verb's inflection
+
+
+_GRAMS: tuple[Callable[[str], Iterator[list[str]]], ...] = (_han, _hiragana, _katakana, _hangul)
+
+
+def content_words(normalised: str) -> Iterator[list[str]]:
+    """The terms of each content word, or of each run of them where the script has no spaces."""
+    for match in _RUN.finditer(normalised):
+        run, script = match[0], match.lastindex or 1
+        if script > 1:
+            yield from _GRAMS[script - 2](run)
+        elif run not in _STOP_WORDS:
+            yield [stem(run)]
+
+
+def terms(text: str) -> list[str]:
+    """The normalised, stemmed content words of `text`, and its CJK 1- and 2-grams."""
+    return [term for word in content_words(normalise(text)) for term in word]
