@@ -49,7 +49,11 @@ class Embedder:
             for start in range(0, len(order), BATCH):
                 rows = order[start : start + BATCH]
                 tokens = self._model.tokenizer(
-                    [texts[row] for row in rows], padding=True, truncation=True, max_length=128, return_tensors="pt"
+                    [texts[row] for row in rows],
+                    padding=True,
+                    truncation=True,
+                    max_length=128,
+                    return_tensors="pt",
                 )
                 states = torch.stack(network(**tokens, output_hidden_states=True).hidden_states, dim=1)
                 mask = tokens["attention_mask"][:, None, :, None]

@@ -1,0 +1,122 @@
+"""A GGUF chat model. llama.cpp runs in a child process, so that its crashes are only errors here."""
+
+import threading
+import weakref
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future, wait
+from contextlib import closing
+from pathlib import Path
+from typing import TypedDict
+
+from ebbing.errors import ModelError
+from ebbing.runtime.catalogue import model_name
+from ebbing.runtime.gguf_file import check_gguf
+from ebbing.runtime.worker_process import POLL_SECONDS, Answer, WorkerProcess
+from ebbing.settings import Settings
+
+
+class ChatMessage(TypedDict):
+    role: str
+    content: str
+
+
+class ChatModel:
+    """Safe to share between threads. Any call loads the model on need, also after a crash."""
+
+    def __init__(self, path: Path, settings: Settings) -> None:
+        self.name = model_name(path)
+        self.context_size = settings.context_size  # once loaded, no more than the model was trained for
+        self.last_evaluated = 0  # prompt tokens that the last `stream` did not find in the cache
+        self._path = path.absolute()
+        self._settings = settings
+        self._lock = threading.Lock()
+        self._worker: WorkerProcess | None = None
+        self._loading: Future[None] = Future()
+        self._closed = False
+
+    def load(self) -> None:
+        if self._loaded_worker() is None:
+            raise self._closed_error()
+
+    def count(self, messages: Sequence[ChatMessage]) -> int:
+        """The tokens of the templated prompt."""
+        answer = self._outcome("count", messages=list(messages))
+        if "count" not in answer:
+            raise self._closed_error()
+        return int(answer["count"])
+
+    def stream(
+        self, messages: Sequence[ChatMessage], *, stop: threading.Event | None = None
+    ) -> Generator[str]:
+        """The reply, piece by piece. Setting `stop`, or closing the generator, ends it."""
+        self.last_evaluated = 0
+        if self._closed:
+            raise self._closed_error()
+        if worker := self._loaded_worker(stop):
+            options = {"max_tokens": self._settings.reply_tokens, "temperature": self._settings.temperature}
+            with closing(worker.ask("stream", stop, messages=list(messages), **options)) as answers:
+                for answer in answers:
+                    self.last_evaluated = answer.get("evaluated", self.last_evaluated)
+                    if "text" in answer:
+                        yield answer["text"]
+
+    def warm(self, messages: Sequence[ChatMessage]) -> None:
+        """Evaluate the start of a coming prompt. Gives way to `stream`, `wipe` and a later `warm`."""
+        self._outcome("warm", messages=list(messages))
+
+    def complete(self, messages: Sequence[ChatMessage], *, max_tokens: int) -> str | None:
+        """Background work, beside the chat's cache. None if `stream`, `wipe` or `close` interrupted it."""
+        return self._outcome("complete", messages=list(messages), max_tokens=max_tokens).get("text")
+
+    def wipe(self) -> None:
+        """Clear every cache and token history. A reply that is being written finishes first."""
+        if worker := self._worker:
+            try:
+                list(worker.ask("wipe"))
+            except ModelError:
+                worker.kill()  # then nothing is left either
+
+    def close(self) -> None:
+        """For good: late background work can't bring the process back."""
+        with self._lock:
+            self._closed = True
+            if self._worker:
+                self._worker.kill()
+
+    def _outcome(self, op: str, **arguments: object) -> Answer:
+        worker = self._loaded_worker()
+        answers = worker.ask(op, None, **arguments) if worker else ()
+        return {key: value for answer in answers for key, value in answer.items()}
+
+    def _loaded_worker(self, stop: threading.Event | None = None) -> WorkerProcess | None:
+        """None if the model was closed, or `stop` set, first."""
+        with self._lock:
+            if self._closed:
+                return None
+            if self._worker is None or not self._worker.is_running:
+                self._start()
+            worker, loading = self._worker, self._loading
+        while wait([loading], POLL_SECONDS).not_done:
+            if stop and stop.is_set():
+                return None
+        loading.result()
+        return None if self._closed else worker
+
+    def _start(self) -> None:
+        self._worker, self._loading = WorkerProcess(self.name), Future()
+        weakref.finalize(self, self._worker.kill)
+        threading.Thread(target=self._load_into, args=(self._worker, self._loading), daemon=True).start()
+
+    def _load_into(self, worker: WorkerProcess, loading: Future[None]) -> None:
+        options = {key: getattr(self._settings, key) for key in ("context_size", "threads", "gpu_layers")}
+        try:
+            check_gguf(self._path)
+            for answer in worker.ask("load", None, path=str(self._path), **options):
+                self.context_size = answer.get("context_size", self.context_size)
+            loading.set_result(None)
+        except Exception as error:
+            worker.kill()
+            loading.set_exception(ModelError(f"Can't load the model. {error}"))
+
+    def _closed_error(self) -> ModelError:
+        return ModelError(f"{self.name} has been closed.")

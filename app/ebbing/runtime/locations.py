@@ -1,0 +1,70 @@
+"""Where model files are kept. They are shared by every home and profile."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+from ebbing.errors import ModelError
+
+CHECKOUT = Path(__file__).resolve().parents[3]
+EMBEDDER_WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
+
+
+def models_folder() -> Path:
+    """Where downloads go."""
+    if chosen := os.environ.get("EBBING_MODELS_DIR"):
+        return Path(chosen).expanduser().absolute()
+    return platformdirs.user_cache_path("ebbing", False) / "models"
+
+
+def gguf_folders() -> list[Path]:
+    in_checkout = (CHECKOUT / "app" / "ebbing").is_dir()
+    return [models_folder(), CHECKOUT / "models"] if in_checkout else [models_folder()]
+
+
+def embedder_repository(name: str) -> str:
+    """A bare name means one of sentence-transformers' own models, as it does in that library."""
+    return name if "/" in name else f"sentence-transformers/{name}"
+
+
+def embedder_place(models: Path, name: str) -> Path:
+    """Where a models folder keeps an embedder, be `name` a repository or a folder on another machine."""
+    parts = embedder_repository(name.replace("\\", "/")).rstrip("/").split("/")
+    return models / "embedders" / "--".join(parts[-2:]).replace(":", "")
+
+
+def find_embedder(name: str) -> Path | None:
+    places = (as_path(name), embedder_place(models_folder(), name), _in_hugging_face_cache(name))
+    return next((place for place in places if place and _holds_embedder(place)), None)
+
+
+def require_embedder(name: str) -> Path:
+    if folder := find_embedder(name):
+        return folder
+    raise ModelError(f"The embedder {name} is not on this machine. Run: ebbing models pull embedder")
+
+
+def as_path(text: str) -> Path:
+    """A path as people paste it: perhaps in quotes, perhaps starting with ~."""
+    return Path(os.path.expanduser(text.strip().strip("\"'"))).absolute()  # noqa: PTH111  Path's can raise
+
+
+def _holds_embedder(folder: Path) -> bool:
+    try:
+        names = {file.name for file in folder.iterdir() if file.exists()}
+    except (OSError, ValueError):
+        return False
+    return "config.json" in names and not names.isdisjoint(EMBEDDER_WEIGHTS)
+
+
+def _in_hugging_face_cache(name: str) -> Path | None:
+    """Read by hand: importing huggingface_hub would slow every start."""
+    caches = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
+    home = os.environ.get("HF_HOME") or f"{caches}/huggingface"
+    hub = as_path(os.environ.get("HF_HUB_CACHE") or f"{home}/hub")
+    repository = hub / ("models--" + embedder_repository(name).replace("/", "--"))
+    try:
+        return repository / "snapshots" / (repository / "refs" / "main").read_text().strip()
+    except (OSError, ValueError):
+        return None

@@ -1,0 +1,23 @@
+"""File sizes: how to say them, and whether there is room."""
+
+import shutil
+from pathlib import Path
+
+from ebbing.errors import ModelError
+
+HEADROOM = 50_000_000  # a download must not take the last of the disk that the store writes to
+
+
+def in_words(size: int) -> str:
+    if size >= 1e9:
+        return f"{size / 1e9:.1f} GB"
+    return f"{size / 1e6:.0f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
+
+
+def require_room(folder: Path, size: int, what: str) -> None:
+    free = shutil.disk_usage(folder).free
+    if size and free < size + HEADROOM:
+        raise ModelError(
+            f"{what} needs {in_words(size + HEADROOM)} of disk, and {folder} has {in_words(free)} free. "
+            "Make room, or choose another folder."
+        )

@@ -1,0 +1,113 @@
+"""Serves one model over JSON lines on stdin and stdout.
+
+A request is `{"id", "op", ...arguments}`. Its answers carry the same id, and the last has `done` or `error`.
+The first request is `load`. `count` and `cancel` are answered at once; other jobs take turns.
+"""
+
+import json
+import os
+import queue
+import signal
+import sys
+import threading
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from ebbing.errors import ModelError
+
+if TYPE_CHECKING:
+    from ebbing.runtime.worker.engine import Engine
+
+INTERRUPTS = {"stream": ("warm", "complete"), "wipe": ("warm", "complete"), "warm": ("warm",)}
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    id: int
+    op: str
+    arguments: dict[str, Any]
+    cancelled: threading.Event = field(default_factory=threading.Event)
+
+
+class Server:
+    _engine: "Engine"
+
+    def __init__(self) -> None:
+        self._output = os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # whatever a library prints must not look like an answer
+        self._output_lock = threading.Lock()
+        self._turns: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self._unfinished: dict[int, Job] = {}
+
+    def listen(self) -> None:
+        """Ends the process when stdin closes, as it does however the parent dies."""
+        try:
+            for line in sys.stdin.buffer:
+                request = json.loads(line)
+                self._accept(Job(request.pop("id"), request.pop("op"), request))
+        finally:
+            os._exit(0)
+
+    def work(self) -> None:
+        while True:
+            self._answer(self._turns.get())
+
+    def _accept(self, job: Job) -> None:
+        for other in self._unfinished.copy().values():
+            if other.id == job.id or other.op in INTERRUPTS.get(job.op, ()):
+                other.cancelled.set()
+                self._send(other.id, done=True)
+        if job.op == "count":
+            self._answer(job)
+        elif job.op != "cancel":
+            self._unfinished[job.id] = job
+            self._turns.put(job)
+
+    def _answer(self, job: Job) -> None:
+        try:
+            if not job.cancelled.is_set():
+                self._run(job)
+            self._send(job.id, done=True)
+        except ModelError as error:
+            self._send(job.id, error=str(error))
+        except Exception as error:  # its message might quote the user
+            self._send(job.id, error=f"The model failed ({type(error).__name__}). Try another model.")
+        self._unfinished.pop(job.id, None)
+
+    def _run(self, job: Job) -> None:
+        if job.op == "load":
+            self._engine = _load(**job.arguments)
+            self._send(job.id, context_size=self._engine.context_size)
+        elif job.op == "count":
+            self._send(job.id, count=self._engine.count(**job.arguments))
+        else:
+            getattr(self._engine, job.op)(partial(self._send, job.id), job.cancelled, **job.arguments)
+
+    def _send(self, request: int, **answer: object) -> None:
+        with self._output_lock:
+            self._output.write(json.dumps({"id": request, **answer}).encode() + b"\n")
+            self._output.flush()
+
+
+def _load(**options: Any) -> "Engine":
+    try:
+        from ebbing.runtime.worker.engine import Engine
+    except (ImportError, OSError, RuntimeError) as error:
+        raise ModelError(f"llama-cpp-python does not start ({error}). Install it again.") from None
+    return Engine(**options)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold the chat
+    server = Server()
+    threading.Thread(target=server.listen, daemon=True).start()
+    server.work()
+
+
+if __name__ == "__main__":
+    main()

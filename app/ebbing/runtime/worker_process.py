@@ -1,0 +1,103 @@
+"""The parent's end of the llama.cpp worker: starts it, sends requests and sorts the answers."""
+
+import itertools
+import json
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Generator
+from contextlib import suppress
+from typing import Any
+
+from ebbing.errors import ModelError
+
+Answer = dict[str, Any]
+
+POLL_SECONDS = 0.01
+# llama.cpp's threads meet a thousand times a token. They spin just long enough for that, and then sleep
+# instead of taking the cores from the embedder and the screen.
+WAITING = {"GOMP_SPINCOUNT": "10000", "KMP_BLOCKTIME": "1"}
+
+
+class WorkerProcess:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._ids = itertools.count()
+        self._inboxes: dict[int, queue.SimpleQueue[Answer]] = {}
+        self._input_lock = threading.Lock()
+        self._last_word: Answer | None = None  # what every request is told once the process has ended
+        self._killed = False
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "ebbing.runtime.worker"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=WAITING | os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            )
+        except OSError as error:
+            raise ModelError(f"Can't start a process for {name}: {error.strerror}.") from None
+        threading.Thread(target=self._sort_answers, name="llama.cpp answers", daemon=True).start()
+
+    @property
+    def is_running(self) -> bool:
+        return not self._killed and self._last_word is None and self._process.poll() is None
+
+    def ask(self, op: str, stop: threading.Event | None = None, **arguments: object) -> Generator[Answer]:
+        """The answers to a request. Setting `stop`, or closing the generator, cancels it."""
+        request = next(self._ids)
+        inbox = self._inboxes[request] = queue.SimpleQueue()
+        if self._last_word:
+            inbox.put(self._last_word)
+        answer: Answer = {}
+        try:
+            self._send({"id": request, "op": op, **arguments})
+            while "done" not in answer and not (stop and stop.is_set()):
+                try:
+                    answer = inbox.get(timeout=POLL_SECONDS if stop else 1)
+                except queue.Empty:
+                    continue
+                if "error" in answer:
+                    raise ModelError(answer["error"])
+                yield answer
+        finally:
+            del self._inboxes[request]
+            if "done" not in answer:
+                self._send({"id": request, "op": "cancel"})
+
+    def kill(self) -> None:
+        """Requests in flight end quietly."""
+        self._killed = True
+        self._process.kill()
+        self._process.wait()
+
+    def _send(self, request: Answer) -> None:
+        assert self._process.stdin
+        line = json.dumps(request).encode() + b"\n"
+        with self._input_lock, suppress(OSError, ValueError):  # a dead worker is reported by its reader
+            self._process.stdin.write(line)
+            self._process.stdin.flush()
+
+    def _sort_answers(self) -> None:
+        assert self._process.stdin and self._process.stdout
+        with self._process.stdout as lines:
+            for line in lines:
+                with suppress(ValueError, KeyError, TypeError):  # cut off by a crash, or nobody waits for it
+                    answer = json.loads(line)
+                    self._inboxes[answer["id"]].put(answer)
+        status = self._process.wait()
+        self._last_word = {"done": True} if self._killed else {"error": self._crash_report(status)}
+        for inbox in self._inboxes.copy().values():
+            inbox.put(self._last_word)
+        with self._input_lock, suppress(OSError):
+            self._process.stdin.close()
+
+    def _crash_report(self, status: int) -> str:
+        cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+        return (
+            f"llama.cpp crashed while running {self._name} ({cause}). Try again; "
+            "if it keeps happening, lower `context_size` or choose a smaller model."
+        )
