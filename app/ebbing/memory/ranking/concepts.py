@@ -32,6 +32,30 @@ NARROWER = _table(
     }
 )
 
+# A question about the concept may be answered by one of these.
+HINTS = _table(
+    {
+        "job": "role",
+        "home": "hometown house",
+        "hometown": "home",
+        "hobby": "like music book film",
+        "own_name": "name",
+        "age": "birthday",
+        "birthday": "birth_year",
+        "diet": "allergy dislike",
+        "allergy": "diet",
+        "condition": "health",
+        "study": "language",
+        "school": "study",
+        "commute": "vehicle",
+        "vehicle": "commute",
+        "son": "child",
+        "daughter": "child",
+        "wife": "partner",
+        "husband": "partner",
+    }
+)
+
 # A request about the concept should take these into account.
 BEARS_ON = _table(
     {
@@ -86,9 +110,9 @@ RIVALS = tuple(
 )
 
 # What is asked of a subject, not the subject: alone, they say little about which memory is meant.
-ASPECTS = frozenset({"name", "like", "dislike", "time", "amount", "place", "plan", "minor", "me"})
+ASPECTS = frozenset({"name", "like", "dislike", "time", "amount", "place", "plan", "minor", "who"})
 # Phrases that carry no subject at all.
-EMPTY = frozenset({"chatter", "me"})
+EMPTY = frozenset({"chatter", "role"})
 
 
 @cache

@@ -4,22 +4,26 @@ Fit is closeness in meaning, plus the share of the message's words that a memory
 what it has to say on a request, less any sign that it is about someone or something else.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ebbing.memory.ranking.concepts import ASPECTS, BEARS_ON, RIVALS, is_someone, with_broader
+from ebbing.memory.ranking.concepts import ASPECTS, BEARS_ON, HINTS, RIVALS, is_someone, with_broader
+from ebbing.memory.ranking.cues import shows
 from ebbing.memory.ranking.intent import Intent
+from ebbing.memory.ranking.lexicon import concepts_of
 from ebbing.memory.ranking.query import Ask, Word
 from ebbing.memory.ranking.tables import Postings, Rows, Scores, concept_term
+from ebbing.memory.ranking.words import content_words, normalise, terms
+from ebbing.memory.records import Memory, Vectors
 
-ABOUT_ANOTHER = "#about another"  # the term of a memory whose subject is not the user
+Mask = NDArray[np.bool_]
 
 WORDS = 0.6  # for accounting for every word
-NAMED, IMPLIED = 0.85, 0.45  # of a word's credit, through a concept that it names or is a sign of
+NAMED, IMPLIED = 0.85, 0.4  # of a word's credit, through a concept that it names or only points to
 BEARING = 0.4
-WRONG_PERSON, WRONG_THING = 0.35, 0.25
+WRONG_PERSON, WRONG_THING = 0.4, 0.3
 NEEDED: dict[Intent, float] = {
     "self": 0.55,
     "keyword": 0.6,
@@ -29,76 +33,109 @@ NEEDED: dict[Intent, float] = {
     "world": 1.35,
 }
 TYPICAL_STORE = 50  # in a smaller store, counts say little about which words are common
+INTRODUCTIONS = 5  # memories of a person that are searched for their name
+
+_ABOUT_ANOTHER = concept_term("about another")
 
 
-@dataclass(frozen=True, slots=True)
+def index_terms(text: str) -> set[str]:
+    """A memory's words and concepts, and marks for whom it is about."""
+    plain = normalise(text)
+    words, concepts = list(content_words(plain)), concepts_of(plain)
+    found = {term for word in words for term in word}.union(map(concept_term, concepts))
+    if not shows("takes_part", plain):
+        if "person" in concepts or "pet" in concepts:
+            found.add(_ABOUT_ANOTHER)
+        elif words and plain.startswith(words[0][-1]):
+            found.add(_opens_with(words[0][-1]))  # perhaps a name: "Ines loves orchids"
+    return found
+
+
+def _opens_with(term: str) -> str:
+    return f"^{term}"
+
+
 class Matcher:
-    postings: Postings
-    total: int
+    """Matches one reading against the memories of an index."""
 
-    def boosts(self, ask: Ask) -> dict[str, float]:
+    def __init__(self, ask: Ask, postings: Postings, memories: Mapping[int, Memory]) -> None:
+        self.ask, self._postings, self._memories = ask, postings, memories
+        self._credits = [self._other_ways(word) for word in ask.words]
+        weights = [word.weight * self._rarity(word) for word in ask.words]
+        self._shares = [WORDS * weight / sum(weights) for weight in weights]
+        bears_on = (BEARS_ON.get(concept, ()) for concept in ask.concepts if ask.intent == "request")
+        self._bearing = {concept_term(concept) for concepts in bears_on for concept in concepts}
+
+    def boosts(self) -> Iterable[tuple[str, float]]:
         """About what each term adds to a fit: enough to draw up a shortlist."""
-        boosts = {concept_term(concept): BEARING / 2 for concept in _bearing(ask)}
-        for word, share in zip(ask.words, self._shares(ask), strict=True):
-            for term in word.terms:
-                boosts[term] = boosts.get(term, 0) + WORDS * share / len(word.terms)
-            for term, credit in _credits(word).items():
-                boosts[term] = boosts.get(term, 0) + WORDS * share * credit / 2
-        return boosts
+        yield from ((term, BEARING / 2) for term in self._bearing)
+        for word, credits, share in zip(self.ask.words, self._credits, self._shares, strict=True):
+            yield from ((term, share / len(word.terms)) for term in word.terms)
+            yield from ((term, share * credit / 2) for term, credit in credits.items())
 
-    def fit(self, ask: Ask, rows: Rows, vectors: Scores) -> Scores:
-        fit: Scores = vectors @ ask.vector
-        for word, share in zip(ask.words, self._shares(ask), strict=True):
-            fit += WORDS * share * self._cover(word, rows)
-        fit += BEARING * self._any(_bearing(ask), rows)
-        if ask.intent != "keyword":
-            fit -= WRONG_PERSON * self._wrong_person(ask, rows) + WRONG_THING * self._wrong_thing(ask, rows)
+    def fit(self, rows: Rows, vectors: Vectors) -> Scores:
+        fit: Scores = vectors @ self.ask.vector
+        for word, credits, share in zip(self.ask.words, self._credits, self._shares, strict=True):
+            cover = self._spelled(word, rows)
+            for term, credit in credits.items():
+                cover = np.maximum(cover, np.float32(credit) * self._postings.holds(term, rows))
+            fit += share * cover
+        fit += BEARING * self._any(self._bearing, rows)
+        if self.ask.intent != "keyword":
+            fit -= WRONG_PERSON * self._wrong_person(rows) + WRONG_THING * self._wrong_thing(rows)
         return fit
 
-    def _shares(self, ask: Ask) -> list[float]:
-        weights = [word.weight * self._rarity(word) for word in ask.words]
-        whole = sum(weights)
-        return [weight / whole for weight in weights]
+    def _other_ways(self, word: Word) -> dict[str, float]:
+        """The terms that stand in for a word, each with the credit that it earns."""
+        hinted = (word.signs - ASPECTS).union(*(HINTS.get(name, ()) for name in word.names))
+        credits = {concept_term(concept): IMPLIED for concept in hinted}
+        credits |= {concept_term(concept): NAMED for concept in word.names - {"minor", "other"}}
+        return credits | dict.fromkeys(self._by_name(word), NAMED)
+
+    def _by_name(self, word: Word) -> list[str]:
+        """Marks of the memories that call this person by name, as "my wife is Ines" allows."""
+        people = (concept_term(name) for name in word.names if is_someone(name))
+        rows = (row for person in people for row in self._postings.rows(person)[-INTRODUCTIONS:].tolist())
+        marks = (_opens_with(term) for row in rows for term in terms(self._memories[row].text))
+        return [mark for mark in marks if self._postings.count(mark)]
 
     def _rarity(self, word: Word) -> float:
-        terms = word.terms or [concept_term(concept) for concept in word.names | word.signs]
-        return sum(self.postings.rarity(term, self.total + TYPICAL_STORE) for term in terms) / len(terms)
+        known = word.terms or [concept_term(concept) for concept in word.names | word.signs]
+        total = len(self._memories) + TYPICAL_STORE
+        return sum(self._postings.rarity(term, total) for term in known) / len(known)
 
-    def _cover(self, word: Word, rows: Rows) -> Scores:
-        cover = np.zeros(len(rows), dtype=np.float32)
+    def _spelled(self, word: Word, rows: Rows) -> Scores:
+        held = np.zeros(len(rows), dtype=np.float32)
         for term in word.terms:
-            cover += self.postings.holds(term, rows)
-        cover = (cover / max(len(word.terms), 1)) ** 2  # a stray character is no match
-        for term, credit in _credits(word).items():
-            cover = np.maximum(cover, np.float32(credit) * self.postings.holds(term, rows))
-        return cover
+            held += self._postings.holds(term, rows)
+        return (held / max(len(word.terms), 1)) ** 2  # a stray character is no match
 
-    def _any(self, concepts: frozenset[str], rows: Rows) -> NDArray[np.bool_]:
+    def _any(self, terms: Iterable[str], rows: Rows) -> Mask:
         found = np.zeros(len(rows), dtype=np.bool_)
-        for concept in concepts:
-            found |= self.postings.holds(concept_term(concept), rows)
+        for term in terms:
+            found |= self._postings.holds(term, rows)
         return found
 
-    def _wrong_person(self, ask: Ask, rows: Rows) -> NDArray[np.bool_]:
-        asked = frozenset(name for word in ask.words for name in word.names if is_someone(name))
-        about_another = self.postings.holds(ABOUT_ANOTHER, rows)
-        return about_another & ~self._any(asked, rows)
+    def _wrong_person(self, rows: Rows) -> Scores:
+        words = self.ask.words
+        asked = [credits for word, credits in zip(words, self._credits, strict=True) if word.is_someone]
+        if asked:
+            wrong = ~self._any((term for credits in asked for term in credits), rows)
+        elif "who" in self.ask.concepts:
+            wrong = np.zeros(len(rows), dtype=np.bool_)
+        else:
+            wrong = self._postings.holds(_ABOUT_ANOTHER, rows)
+        for word in words:
+            if word.is_subject and not (word.names or word.signs):  # it may be that person's name
+                wrong &= self._spelled(word, rows) < 1
+        # Whoever a dinner is for, the household's allergies matter.
+        return wrong * np.float32(0.25 if self.ask.intent == "request" else 1)
 
-    def _wrong_thing(self, ask: Ask, rows: Rows) -> NDArray[np.bool_]:
+    def _wrong_thing(self, rows: Rows) -> Mask:
         wrong = np.zeros(len(rows), dtype=np.bool_)
-        named = {broad for word in ask.words for name in word.names for broad in with_broader(name)}
+        named = {broad for word in self.ask.words for name in word.names for broad in with_broader(name)}
         for group in RIVALS:
             if asked := group & named:
-                wrong |= self._any(group - asked, rows) & ~self._any(asked, rows)
-        return wrong
-
-
-def _credits(word: Word) -> dict[str, float]:
-    implied = {concept_term(concept): IMPLIED for concept in word.signs - ASPECTS}
-    return implied | {concept_term(concept): NAMED for concept in word.names}
-
-
-def _bearing(ask: Ask) -> frozenset[str]:
-    if ask.intent != "request":
-        return frozenset()
-    return frozenset(other for concept in ask.concepts for other in BEARS_ON.get(concept, ()))
+                others = self._any(map(concept_term, group - asked), rows)
+                wrong |= others & ~self._any(map(concept_term, asked), rows)
+        return wrong & ~self._any(self._bearing, rows)

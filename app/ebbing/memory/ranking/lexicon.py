@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from ebbing.memory.ranking.concepts import with_broader
-from ebbing.memory.ranking.cues import Language, languages_of
+from ebbing.memory.ranking.cues import LANGUAGES, Language, languages_of
 from ebbing.memory.ranking.words import CJK, HANGUL, SPELLED, normalise, stem
 
 # A token is a word, a CJK character, a stop, or the edge of a Korean word.
 _TOKEN = re.compile(rf"{SPELLED}|[{CJK},.;!?。、]| (?=[{HANGUL}])|(?<=[{HANGUL}]) ")
 _HANGUL_WORD = re.compile(rf"[{HANGUL}]+")
 _CHARACTER = re.compile(f"[{CJK}]")
+_UNSTEMMED = frozenset(word for language in LANGUAGES for word in language.unstemmed.split())
 _ENTRY = re.compile(r"^(\w+):", re.MULTILINE)
 
 
@@ -28,6 +29,10 @@ class Phrase:
 
 def _tokens(normalised: str) -> list[str]:
     return _TOKEN.findall(_HANGUL_WORD.sub(r" \g<0> ", normalised))
+
+
+def _key(token: str) -> str:
+    return token if token in _UNSTEMMED else stem(token)
 
 
 def _spellings(phrase: str, language: Language) -> list[list[str]]:
@@ -54,7 +59,7 @@ def _trie(language: Language) -> dict[str, Phrase]:
         for number, phrase in enumerate(names + signs):
             for spelling in _spellings(phrase, language):
                 node = root
-                for key in map(stem, spelling):
+                for key in map(_key, spelling):
                     node = node.longer.get(key) or node.longer.setdefault(key, Phrase())
                 if number < len(names):
                     node.names |= {concept}
@@ -64,9 +69,9 @@ def _trie(language: Language) -> dict[str, Phrase]:
     return root.longer
 
 
-def _matches(keys: list[str], normalised: str) -> Iterator[tuple[int, int, Phrase]]:
+def _matches(tokens: list[str], normalised: str) -> Iterator[tuple[int, int, Phrase]]:
     tries = [_trie(language) for language in languages_of(normalised)]
-    end = 0
+    keys, end = list(map(_key, tokens)), 0
     for start in sorted({place for trie in tries for place, key in enumerate(keys) if key in trie}):
         if start < end:
             continue
@@ -87,7 +92,7 @@ def segments(normalised: str) -> Iterator[tuple[str, Phrase | None]]:
     tokens = _tokens(normalised)
     spaced = [token if _CHARACTER.match(token) else f" {token} " for token in tokens]
     done = 0
-    for start, end, phrase in _matches([stem(token) for token in tokens], normalised):
+    for start, end, phrase in _matches(tokens, normalised):
         yield "".join(spaced[done:start]), None
         yield "".join(spaced[start:end]), phrase
         # The rest of a Korean word is its ending.
@@ -95,7 +100,7 @@ def segments(normalised: str) -> Iterator[tuple[str, Phrase | None]]:
     yield "".join(spaced[done:]), None
 
 
-def concepts_of(normalised: str) -> list[frozenset[str]]:
-    """What each of the text's known phrases implies, in order."""
-    keys = [stem(token) for token in _tokens(normalised)]
-    return [phrase.implies for _, _, phrase in _matches(keys, normalised)]
+def concepts_of(normalised: str) -> set[str]:
+    """Every concept that the text names or implies."""
+    matches = _matches(_tokens(normalised), normalised)
+    return {concept for _, _, phrase in matches for concept in phrase.implies}

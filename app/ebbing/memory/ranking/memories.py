@@ -9,11 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ebbing.memory.clock import local_day
-from ebbing.memory.ranking.fit import ABOUT_ANOTHER, NEEDED, Matcher
-from ebbing.memory.ranking.lexicon import concepts_of
+from ebbing.memory.ranking.fit import NEEDED, Matcher, index_terms
 from ebbing.memory.ranking.query import Ask, Query
-from ebbing.memory.ranking.tables import Postings, Rows, Scores, Table, best_rows, concept_term
-from ebbing.memory.ranking.words import normalise, terms
+from ebbing.memory.ranking.tables import Postings, Rows, Scores, Table, best_rows
 from ebbing.memory.records import Memory, Recall, Vectors
 
 Reason = Literal["recalled", "faded", "superseded", "expired", "past", "weak", "no room"]
@@ -61,13 +59,13 @@ class MemoryIndex:
             old = self._memories.get(row)
             self._memories[row] = memory
             if old is None or old.text != memory.text:
-                self._postings.remove(row, _terms(old.text) if old else ())
-                self._postings.add(row, _terms(memory.text))
+                self._postings.remove(row, index_terms(old.text) if old else ())
+                self._postings.add(row, index_terms(memory.text))
 
     def remove(self, ids: Iterable[str]) -> None:
         rows = [self._row_of.pop(id) for id in list(ids) if id in self._row_of]
         for row in rows:
-            self._postings.remove(row, _terms(self._memories.pop(row).text))
+            self._postings.remove(row, index_terms(self._memories.pop(row).text))
         self._vectors.release(rows)
         self._facts.release(rows)
 
@@ -102,7 +100,8 @@ class MemoryIndex:
         if query.about_everything:
             verdicts = self._weightiest(among, at, k)
         else:
-            verdicts = self._fitting(query, self._shortlist(query, among, at, k), at)
+            matchers = [Matcher(ask, self._postings, self._memories) for ask in query.asks]
+            verdicts = self._fitting(query, matchers, self._shortlist(query, matchers, among, at, k), at)
         return _within(k, sorted(verdicts, key=lambda verdict: -verdict.score), query)
 
     def _weightiest(self, among: NDArray[np.bool_], at: datetime, k: int) -> list[Verdict]:
@@ -116,18 +115,16 @@ class MemoryIndex:
             if memory.kind == "fact"
         ]
 
-    def _shortlist(self, query: Query, among: NDArray[np.bool_], at: datetime, k: int) -> Rows:
+    def _shortlist(
+        self, query: Query, matchers: list[Matcher], among: NDArray[np.bool_], at: datetime, k: int
+    ) -> Rows:
         rough = self._vectors.cells @ query.vector
-        for ask in query.asks:
-            for term, boost in self._matcher.boosts(ask).items():
+        for matcher in matchers:
+            for term, boost in matcher.boosts():
                 rough[self._postings.rows(term)] += boost
         if query.days or query.about_upcoming:
             rough += self._dated(query, query.asks[0], slice(None), at)
         return best_rows(np.where(among, rough, -np.inf), SHORTLIST + k)
-
-    @property
-    def _matcher(self) -> Matcher:
-        return Matcher(self._postings, len(self._memories))
 
     def _dated(self, query: Query, ask: Ask, rows: Rows | slice, at: datetime) -> Scores:
         """What a memory gains by being due, or having been said, on the days asked about."""
@@ -145,13 +142,11 @@ class MemoryIndex:
                 on_the_day |= (said >= first) & (said <= last) & (facts["due"] == 0)
         return np.asarray(on_the_day * (DAY_ALONE if alone else ON_THE_DAY), dtype=np.float32)
 
-    def _fitting(self, query: Query, rows: Rows, at: datetime) -> list[Verdict]:
+    def _fitting(self, query: Query, matchers: list[Matcher], rows: Rows, at: datetime) -> list[Verdict]:
         if not len(rows):
             return []
         vectors = self._vectors.cells[rows]
-        fits = np.array(
-            [self._matcher.fit(a, rows, vectors) + self._dated(query, a, rows, at) for a in query.asks]
-        )
+        fits = np.array([m.fit(rows, vectors) + self._dated(query, m.ask, rows, at) for m in matchers])
         margins = fits - np.array([[NEEDED[ask.intent]] for ask in query.asks])
         said = self._facts.cells["said"][rows]
         newer = NEWER / (1 + (said.max() - said) / 86400 / NEWER_DAYS)
@@ -162,15 +157,6 @@ class MemoryIndex:
             reason = _hidden(memory, at) or _reason(memory, margin, query, query.asks[best], at)
             verdicts.append(Verdict(memory, NEEDED["self"] + margin + float(newer[place]), reason))
         return verdicts
-
-
-def _terms(text: str) -> set[str]:
-    phrases = concepts_of(normalise(text))
-    found = {*terms(text), *map(concept_term, frozenset().union(*phrases))}
-    first = next((phrase for phrase in phrases if not phrase.isdisjoint(("me", "person", "pet"))), None)
-    if first and "me" not in first:
-        found.add(ABOUT_ANOTHER)
-    return found
 
 
 def _facts(memory: Memory) -> tuple[bool, float, float, int, float]:

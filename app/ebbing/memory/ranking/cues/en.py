@@ -24,6 +24,223 @@ _IRREGULAR = """
     neighbors:neighbour theater:theatre
 """
 
+_LEXICON = """
+chatter: hi hello hey hiya yo thanks thank_you thx cheers ok okay cool nice great awesome lol haha hmm wow yes
+    yeah yep nope sure sorry bye goodbye see_you see_you_later talk_later good_morning good_afternoon
+    good_evening good_night goodnight how_are_you how_it_going what_up never_mind nevermind sounds_good
+    makes_sense got_it no_problem have_a_good_day have_a_nice_day a_lot remind tell know remember recall
+    forget forgot say said mention talk chat discuss conversation ask recommend recommendation suggest
+    suggestion advice idea tip help kind_of type_of sort_of by_the_way exactly thing stuff quick wait test
+role: im_a im_an i_am_a i_am_an been_a been_an as_a as_an
+who: who whos whom
+name: name called named nickname
+like: like love favourite enjoy prefer preference adore fond fan into obsessed best keen go_to cant_get_enough
+dislike: dislike hate detest cant_stand dont_like loathe least_favourite avoid
+time: when date day time today tonight tomorrow yesterday week weekend month year morning afternoon evening
+    ago how_long how_often last next recently usually currently monday tuesday wednesday thursday friday
+    saturday sunday january february march april june july august september october november december
+amount: how_many how_much number total count many
+place: where wheres city town country place area location
+plan: plan planning planned schedule calendar agenda upcoming coming_up soon event happening
+minor: use make take need want give put find look try keep good new old first still usual normally regular
+    main current little big full right one way start pick choose bring come think brand model make_of write
+    draft short list form fill_in fill_out careful aware mind watch_out safe anything something
+person: | someone
+family: family relative kin household
+partner: partner spouse other_half significant_other married marry fiance fiancee engaged dating
+wife: wife girlfriend gf missus fiancee
+husband: husband boyfriend bf hubby fiance
+parent: parent folks
+mother: mother mum mom mam mummy mommy mama stepmother stepmom
+father: father dad daddy papa stepfather stepdad
+child: child kid baby toddler newborn twins little_one eldest youngest teenager
+son: son boy baby_boy stepson
+daughter: daughter girl baby_girl stepdaughter
+sibling: sibling only_child twin_sibling
+brother: brother bro stepbrother
+sister: sister sis stepsister
+grandparent: grandparent
+grandmother: grandmother grandma granny gran nan nana
+grandfather: grandfather grandpa grandad granddad
+grandchild: grandchild grandchildren grandkid grandson granddaughter
+uncle: uncle
+aunt: aunt auntie
+cousin: cousin
+nephew: nephew
+niece: niece
+in_law: in_law mother_in_law father_in_law sister_in_law brother_in_law
+friend: friend best_friend bestie buddy pal mate
+boss: boss manager supervisor line_manager team_lead report_to
+colleague: colleague coworker co_worker teammate workmate
+neighbour: neighbour next_door
+landlord: landlord landlady
+roommate: roommate flatmate housemate
+teacher: my_teacher my_tutor my_coach my_professor my_instructor my_advisor
+pet: pet animal | vet adopted breed
+dog: dog puppy pup doggo pooch canine | beagle labrador lab_mix retriever poodle terrier spaniel collie corgi
+    dachshund husky pug greyhound whippet bulldog shiba chihuahua german_shepherd rottweiler doberman
+    schnauzer labradoodle cockapoo dalmatian mutt lurcher pitbull pomeranian shih_tzu great_dane
+cat: cat kitten kitty feline | tabby siamese maine_coon ragdoll calico sphynx shorthair moggy
+bird: bird | parrot budgie parakeet cockatiel canary cockatoo hen chickens
+rabbit: rabbit bunny
+rodent: rodent | hamster gerbil guinea_pig rat ferret chinchilla hedgehog
+reptile: reptile | tortoise turtle gecko lizard snake iguana bearded_dragon axolotl
+horse: horse pony | mare gelding
+aquarium: aquarium fish_tank pet_fish | goldfish betta koi guppy
+animal: animal | otter penguin elephant dolphin panda owl fox whale tiger lion octopus
+own_name: my_name my_full_name my_first_name my_last_name my_surname my_nickname call_me address_me i_called
+    im_called i_go_by introduce_myself introduce_me
+signature: sign sign_off signature signed name_tag name_badge business_card introduce_me introduce_myself
+    introduction cover_letter bio
+age: age how_old years_old year_old | turned turning aged
+birth_year: born_in_year year_born birth_year | born
+birthday: birthday bday date_of_birth birth_date born dob
+zodiac: zodiac star_sign horoscope | aries taurus gemini virgo libra scorpio sagittarius capricorn aquarius
+    pisces
+wedding: wedding anniversary married marry | honeymoon engaged
+home: live living home address based reside resident neighbourhood postcode zip_code timezone time_zone
+    my_city my_town | moved move_to relocated settled flat apartment
+hometown: hometown home_town grow_up i_from im_from am_from come_from originally raised_in born birthplace
+    native childhood roots nationality home_country | citizen
+house: house flat apartment condo rent mortgage lease floor bedroom | bungalow cottage studio balcony
+nearby: near_me nearby near_here around_here local in_my_area weather forecast umbrella day_trip close_to_home
+job: job work occupation profession career employer employed company workplace for_a_living for_work office
+    firm job_title | shift freelance retired hired promoted intern salary teach self_employed business nurse
+    teacher engineer developer programmer designer accountant lawyer solicitor barrister paralegal surgeon
+    physician pharmacist midwife paramedic therapist physiotherapist psychologist hygienist veterinarian
+    architect electrician plumber carpenter welder mechanic builder roofer driver pilot chef baker barista
+    bartender waiter waitress cashier clerk receptionist librarian journalist editor translator interpreter
+    photographer illustrator scientist researcher professor lecturer analyst consultant technician operator
+    officer firefighter soldier farmer florist hairdresser barber tailor butcher cleaner postman courier
+    salesman realtor agent assistant administrator director founder ceo recruiter banker auditor actuary
+    surveyor inspector social_worker carer caregiver nanny optician radiographer chemist biologist geologist
+    attendant conductor ranger
+career: resume cv linkedin interview cover_letter career bio promotion pay_rise
+commute: commute get_to_work get_to_the_office way_to_work | bus train subway metro tram ferry cycle_to_work
+    walk_to_work
+study: study major degree subject course class learn thesis dissertation exam graduate qualification lesson |
+    phd masters bachelor mba undergrad student diploma semester revising
+school: school university college uni alma_mater campus | graduated kindergarten nursery
+language: language speak fluent mother_tongue bilingual | spanish french german italian portuguese japanese
+    korean chinese mandarin cantonese russian arabic hindi dutch swedish norwegian danish finnish polish greek
+    turkish hebrew vietnamese thai swahili irish latin duolingo
+religion: religion faith religious worship | muslim christian catholic jewish hindu buddhist sikh atheist
+    church mosque synagogue ramadan
+vehicle: vehicle ride wheels | number_plate license_plate licence_plate
+car: car drive van truck suv auto automobile | toyota honda ford volkswagen vw bmw audi mercedes volvo subaru
+    mazda nissan hyundai kia tesla skoda peugeot renault fiat jeep chevy chevrolet lexus porsche vauxhall
+    dacia citroen mitsubishi suzuki corolla civic prius camry hatchback sedan pickup minivan tyre tire
+    oil_change petrol diesel mot
+bicycle: bike bicycle cycle cycling ebike | brompton
+motorbike: motorbike motorcycle scooter moped bike | vespa harley ducati kawasaki
+parking: parking parked parking_spot parking_space car_park garage
+device: device gadget | tablet ipad kindle console smartwatch headphones printer router
+phone: phone smartphone mobile cellphone | iphone android pixel galaxy
+computer: computer laptop pc desktop operating_system os | macbook thinkpad mac linux ubuntu debian fedora
+    chromebook dell lenovo
+camera: camera lens photography | nikon canon fujifilm leica
+contact: phone_number email_address my_email contact | gmail
+code: code coding programming programming_language script function editor ide framework | python javascript
+    typescript java rust golang ruby kotlin swift php sql haskell vim emacs vscode react django
+meal: dinner lunch breakfast brunch supper meal recipe cook restaurant menu takeaway takeout snack grocery
+    groceries picnic barbecue bbq potluck eat hungry bake buffet catering lunchbox order_in shopping_list
+    appetizer starter
+food: food dish cuisine eat snack meal | pizza pasta sushi ramen curry taco burrito burger steak noodle
+    dumpling soup salad sandwich rice bread cheese lasagna lasagne risotto paella pho pad_thai kimchi chicken
+    beef pork lamb bacon fish seafood shrimp prawn shellfish crab lobster oyster salmon tuna egg tofu mushroom
+    olive onion garlic tomato broccoli cilantro coriander spicy peanut nut almond cashew walnut sesame satay
+    pesto hummus falafel oatmeal porridge cereal toast yogurt popcorn crisps chips fries hot_dog stew sauce
+    vegetable stir_fry meat
+fruit: fruit | apple banana grape mango strawberry peach pear cherry pineapple watermelon melon kiwi blueberry
+    raspberry plum lychee
+sweet: dessert sweets pudding treat candy | cake chocolate ice_cream cookie biscuit brownie pie tiramisu
+    cheesecake pastry pancake muffin donut
+drink: drink beverage | juice soda cola lemonade smoothie milk kombucha
+coffee: coffee cafe caffeine coffee_shop | latte espresso cappuccino americano flat_white mocha decaf cortado
+tea: tea | matcha oolong earl_grey chai chamomile rooibos
+alcohol: alcohol booze wine beer cocktail pub bar | whisky whiskey gin vodka rum cider ipa stout champagne
+    sober teetotal
+diet: diet dietary restriction cant_eat dont_eat not_eat never_eat | vegetarian vegan pescatarian veggie
+    plant_based keto paleo halal kosher gluten celiac coeliac lactose dairy low_carb low_sodium low_salt
+    fasting no_meat gave_up_meat stopped_eating intolerant diabetic diabetes
+allergy: allergy allergic intolerance intolerant allergen reaction react_to | anaphylaxis anaphylactic epipen
+    epi_pen hives rash swell swollen throat hay_fever hayfever celiac coeliac cant_have cant_take cant_eat
+    never_have makes_me_sick makes_me_ill
+health: health medical medical_history
+condition: condition illness disease diagnosis diagnosed disorder chronic suffer | asthma asthmatic diabetes
+    diabetic epilepsy migraine arthritis hypertension blood_pressure cholesterol thyroid adhd autism
+    depression anxiety eczema ibs crohn cancer anemia anaemia insomnia apnea gout ulcer kidney heart_condition
+    pacemaker dyslexia dyslexic colourblind colour_blind deaf wheelchair
+injury: injury injured hurt pain surgery operation | broke sprained torn tore fracture knee ankle shoulder hip
+    wrist bad_back lower_back slipped_disc sciatica acl physio tendon
+medicine: medicine medication meds drug pill tablets prescription prescribe dose dosage antibiotic painkiller
+    supplement vitamin pharmacy pharmacist over_the_counter vaccine anaesthetic anesthesia | mg insulin
+    inhaler penicillin amoxicillin ibuprofen aspirin paracetamol acetaminophen tylenol advil naproxen codeine
+    morphine sulfa warfarin blood_thinner statin atorvastatin metformin levothyroxine lisinopril amlodipine
+    sertraline fluoxetine lithium antidepressant antihistamine omeprazole prednisone steroid beta_blocker
+    injection
+symptom: headache fever cough flu sore infection nausea dizzy toothache a_cold
+doctor: doctor gp dr physician clinic hospital checkup check_up surgeon specialist paramedic medical_form
+    intake_form emergency_room
+dentist: dentist dental tooth orthodontist | root_canal braces
+pregnancy: pregnant pregnancy due_date trimester | expecting breastfeeding
+blood_type: blood_type blood_group | o_negative o_positive ab_positive ab_negative b_positive b_negative
+    type_o
+height: height tall | cm
+weight: weight weigh | kg kilos lbs
+size: size shoe_size | medium xl
+eyesight: eyesight glasses vision contact_lenses | shortsighted nearsighted
+handedness: handed handedness dominant_hand which_hand | lefty
+smoking: smoke smoker smoking cigarette vape nicotine
+sleep: sleep bed bedtime wake get_up alarm | insomnia night_owl early_bird nap
+fear: fear afraid scared phobia terrified frightened | petrified panic claustrophobic freak_out heights
+    seasick
+hobby: hobby pastime free_time spare_time for_fun interests leisure | collect collection chess dance dancing
+    birdwatching photography volunteering baking reading choir astronomy
+leisure: bored day_off this_weekend activity something_fun
+sport: sport exercise workout work_out fitness active training | football soccer tennis badminton squash
+    basketball baseball volleyball rugby cricket hockey golf yoga pilates climbing bouldering boxing judo
+    karate taekwondo jiu_jitsu fencing rowing skiing snowboarding surfing skating cycling archery padel
+    pickleball netball table_tennis triathlon martial_art
+running: run running jog jogging race | marathon half_marathon parkrun
+swimming: swim swimming pool
+gym: gym lifting weights strength_training leg_day | squat deadlift bench_press crossfit
+outdoors: hike hiking camping trek outdoors | fishing kayak sailing trail mountain backpacking
+team: team club support root_for supporter | fc united season_ticket arsenal liverpool chelsea lakers yankees
+instrument: instrument | piano guitar bass violin viola cello drums flute clarinet saxophone sax trumpet
+    trombone oboe bassoon harp ukulele banjo mandolin accordion harmonica tuba bagpipes synth orchestra
+music: music song band singer album playlist listen concert musician artist gig | jazz rock metal punk pop
+    hip_hop rap classical techno blues folk reggae indie opera kpop vinyl spotify choir sing
+book: book novel read author writer literature | fiction fantasy sci_fi poetry memoir mystery thriller manga
+    audiobook
+film: film movie cinema watch show series tv netflix director | anime documentary horror comedy sitcom drama
+    episode
+game: game gaming videogame video_game board_game | chess playstation xbox nintendo zelda minecraft pokemon
+    poker rpg dnd crossword sudoku puzzle
+craft: craft crafting art | knit crochet sew pottery ceramics woodworking painting drawing sketch embroidery
+    quilting calligraphy origami watercolour
+garden: garden gardening plant allotment houseplant | seedling succulent monstera bonsai
+flower: flower bouquet | rose tulip orchid lily peony sunflower daisy lavender
+colour: colour | red blue green yellow purple pink black white grey gray teal turquoise navy maroon violet
+    beige
+season: season time_of_year | spring summer autumn winter
+clothes: clothes outfit wear clothing | shirt jacket coat dress jeans trousers sweater suit
+shoes: shoe boots sneakers trainers footwear sandals
+travel: travel trip holiday vacation visit abroad destination itinerary getaway pack tour | hotel flight
+    passport visa airbnb cruise going_to_visit
+flight: fly flight plane airplane airline airport | aisle_seat window_seat
+appointment: appointment meeting reservation booking deadline due | booked interview exam dentist checkup
+gift: gift present | gave_me got_me
+buy: buy purchase order shop store spend cost price pay
+money: money budget salary income earn save savings afford debt loan invest finance | mortgage pension dollars
+    euros pounds
+bank: bank bank_account | credit_union
+insurance: insurance insurer insured policy
+goal: goal aim dream ambition resolution target hope | saving_up saving_for working_towards training_for
+volunteer: volunteer charity donate fundraise
+trouble: problem trouble issue worry worried struggle stress wrong_with | broken crashed leak stopped_working
+"""
+
 LANGUAGE = Language(
     script=re.compile("[a-z]"),
     signals={
@@ -41,6 +258,7 @@ LANGUAGE = Language(
              (write|draft|plan|make|give|find|pick|choose|sign|book|order|create|compose|prepare|put|fill|
               design|build|address|add|draw|come\ up|introduce|help)\b""",
         "mine": r"\b(i|im|ive|id|my|mine|myself|we|weve|our|ours|(about|of|call|remind|with|to|owes?)\ me)\b",
+        "takes_part": r"\b(i|im|ive|id|me|we|weve|us|with\ my)\b",
         "world": r"""\b(explain|define|definition|meaning\ of|translate|capital\ of|history\ of|difference\ between|
               in\ the\ world|on\ earth|invent\w*|discover\w*|population|average|typical\w*|calculate|
               whats?\ (is\ |are\ )?an?|(do|does|can|is|are)\ an?|who\ (wrote|painted|won|directed|composed))\b""",
@@ -86,6 +304,15 @@ LANGUAGE = Language(
     | {word: number for number, word in enumerate(_WEEKDAYS.split())}
     | {word[:end]: number for number, word in enumerate(_MONTHS.split(), 1) for end in (3, None)},
     base_forms=dict(pair.split(":") for pair in _IRREGULAR.split()),
+    unstemmed="""
+        training parking boxing drawing rowing fencing fishing dating engaged university universe animal chickens
+        tablets sweets weights heights glasses interests masters united blues trainers folks roots series fasting
+        lifting expecting turned turning operation operator organ business baking reading planned adopted pounds
+        chips fries community communication general important president personal personality generous nursery
+        engineer engine accountant officer director assistant consultant productive relative relation based
+        hired tired signed named called shopping booked booking meeting cleaner starter active activity useful
+        likely lovely informal formal injection conditioner conditioning politics homing
+    """,
     stop_words="""
         a about after again all also am an and any anything anyone are arent as at be because been before being
         both but by can cant could did didnt do does doesnt doing done dont each either else even ever for from
@@ -97,15 +324,5 @@ LANGUAGE = Language(
         which while who whom whos whose why with would yet you youre your yours yourself youve btw actually
         go goes going went gone nd rd th
     """,
-    lexicon="""
-me: i im ive we
-chatter: hi hello hey thanks thank_you ok okay good_morning good_night how_are_you bye remind tell know remember
-name: name called named
-like: like love favourite
-dog: dog puppy | beagle
-cat: cat kitten
-allergy: allergy allergic
-meal: dinner lunch recipe cook
-diet: diet | vegetarian vegan
-""",
+    lexicon=_LEXICON,
 )

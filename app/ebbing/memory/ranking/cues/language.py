@@ -10,6 +10,7 @@ Signal = Literal[
     "statement",  # a whole sentence, however short
     "request",  # for advice, or for something to be made
     "mine",  # speaks of the user
+    "takes_part",  # the user is in what a memory tells, whoever else is
     "world",  # asks for general knowledge
     "past",  # asks about earlier chats
     "upcoming",  # asks about what is still to come
@@ -30,4 +31,5 @@ class Language:
     lexicon: str
     stop_words: str = ""
     endings: str = ""  # particles and the like, written onto a word
+    unstemmed: str = ""  # words whose stem means something else, as "train" does for "training"
     base_forms: Mapping[str, str] = field(default_factory=dict)  # what a stemmer can't undo
