@@ -19,7 +19,7 @@ NARROWER = _table(
         "grandparent": "grandmother grandfather",
         "pet": "dog cat bird rabbit rodent reptile horse aquarium",
         "vehicle": "car bicycle motorbike",
-        "food": "fruit sweet",
+        "food": "fruit sweet meal",
         "drink": "coffee tea alcohol",
         "health": "allergy condition injury medicine",
         "hobby": "sport instrument game craft garden outdoors",
@@ -36,8 +36,7 @@ NARROWER = _table(
 HINTS = _table(
     {
         "job": "role",
-        "home": "hometown house",
-        "hometown": "home",
+        "home": "house",
         "hobby": "like music book film",
         "own_name": "name",
         "age": "birthday",
@@ -56,44 +55,50 @@ HINTS = _table(
     }
 )
 
-# A request about the concept should take these into account.
-BEARS_ON = _table(
+# A request or a remark about the concept could go wrong without these.
+CAUTIONS = _table(
     {
-        "meal": "allergy diet food",
+        "meal": "allergy diet",
         "food": "allergy diet",
         "fruit": "allergy",
         "sweet": "allergy diet",
-        "drink": "drink allergy",
-        "coffee": "coffee",
-        "alcohol": "alcohol medicine pregnancy",
-        "medicine": "allergy medicine condition pregnancy",
+        "alcohol": "alcohol pregnancy",
+        "medicine": "allergy medicine pregnancy",
         "doctor": "allergy medicine condition pregnancy",
         "dentist": "allergy medicine",
-        "symptom": "allergy medicine condition",
-        "health": "health",
-        "sport": "injury condition sport pregnancy",
-        "running": "injury condition running",
-        "swimming": "injury swimming",
-        "gym": "injury condition gym pregnancy",
-        "outdoors": "injury condition outdoors fear",
-        "flight": "flight",
-        "travel": "fear travel",
+        "symptom": "medicine",
+        "sport": "injury pregnancy",
+        "running": "injury pregnancy",
+        "gym": "injury pregnancy",
+        "outdoors": "injury",
         "nearby": "home",
         "signature": "own_name",
         "career": "job",
+    }
+)
+
+# A request about the concept is met better with these.
+BEARS_ON = _table(
+    {
+        "meal": "food",
+        "drink": "allergy",
+        "alcohol": "medicine",
+        "medicine": "condition",
+        "symptom": "allergy condition",
+        "health": "health",
+        "sport": "condition",
+        "running": "condition",
+        "swimming": "injury",
+        "gym": "condition",
+        "outdoors": "condition fear",
+        "flight": "fear",
+        "travel": "fear",
         "leisure": "hobby",
-        "book": "book",
-        "film": "film",
-        "music": "music",
-        "game": "game",
         "clothes": "size",
         "shoes": "size",
-        "pet": "pet allergy",
-        "vehicle": "vehicle",
-        "commute": "commute vehicle",
-        "money": "money",
+        "pet": "allergy",
+        "commute": "vehicle",
         "code": "code",
-        "sleep": "sleep",
     }
 )
 
@@ -105,6 +110,7 @@ RIVALS = tuple(
         "car bicycle motorbike",
         "phone computer camera",
         "colour season food drink book film music sport game flower animal",
+        "food medicine",
         "home hometown",
     )
 )

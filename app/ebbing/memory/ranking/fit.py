@@ -9,28 +9,30 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from ebbing.memory.ranking.concepts import ASPECTS, BEARS_ON, HINTS, RIVALS, is_someone, with_broader
+from ebbing.memory.ranking.concepts import ASPECTS, BEARS_ON, CAUTIONS, HINTS, RIVALS, is_someone, with_broader
 from ebbing.memory.ranking.cues import shows
 from ebbing.memory.ranking.intent import Intent
-from ebbing.memory.ranking.lexicon import concepts_of
+from ebbing.memory.ranking.lexicon import concepts_of, names_in
 from ebbing.memory.ranking.query import Ask, Word
 from ebbing.memory.ranking.tables import Postings, Rows, Scores, concept_term
-from ebbing.memory.ranking.words import content_words, normalise, terms
+from ebbing.memory.ranking.words import normalise, terms
 from ebbing.memory.records import Memory, Vectors
 
 Mask = NDArray[np.bool_]
 
-WORDS = 0.6  # for accounting for every word
-NAMED, IMPLIED = 0.85, 0.4  # of a word's credit, through a concept that it names or only points to
-BEARING = 0.4
-WRONG_PERSON, WRONG_THING = 0.4, 0.3
+WORDS, WORDS_INSTEAD = 0.6, 0.25  # for accounting for every word
+NAMED, IMPLIED = 0.9, 0.4  # of a word's credit, through a concept that it names or only points to
+CAUTION, BEARING = 0.6, 0.35
+CALLED_BY_NAME = 0.3
+UNACCOUNTED = 0.6  # against an open question, for the share of its subjects that a memory lacks
+WRONG_PERSON, WRONG_THING = 0.9, 0.3
 NEEDED: dict[Intent, float] = {
-    "self": 0.55,
-    "keyword": 0.6,
-    "request": 0.58,
-    "remark": 0.7,
-    "open": 0.85,
-    "world": 1.35,
+    "self": 0.42,
+    "keyword": 0.5,
+    "open": 0.55,
+    "request": 0.48,
+    "remark": 0.62,
+    "world": 1.3,
 }
 TYPICAL_STORE = 50  # in a smaller store, counts say little about which words are common
 INTRODUCTIONS = 5  # memories of a person that are searched for their name
@@ -40,19 +42,21 @@ _ABOUT_ANOTHER = concept_term("about another")
 
 def index_terms(text: str) -> set[str]:
     """A memory's words and concepts, and marks for whom it is about."""
-    plain = normalise(text)
-    words, concepts = list(content_words(plain)), concepts_of(plain)
-    found = {term for word in words for term in word}.union(map(concept_term, concepts))
-    if not shows("takes_part", plain):
-        if "person" in concepts or "pet" in concepts:
+    concepts = concepts_of(text)
+    found = {*terms(text), *map(concept_term, concepts)}
+    if "person" in concepts or "pet" in concepts:
+        found.update(map(_name_term, names_in(text)))
+        if not shows("takes_part", normalise(text)):
             found.add(_ABOUT_ANOTHER)
-        elif words and plain.startswith(words[0][-1]):
-            found.add(_opens_with(words[0][-1]))  # perhaps a name: "Ines loves orchids"
     return found
 
 
-def _opens_with(term: str) -> str:
-    return f"^{term}"
+def _name_term(term: str) -> str:
+    return f"@{term}"
+
+
+def _related(table: Mapping[str, frozenset[str]], concepts: Iterable[str]) -> set[str]:
+    return {concept_term(other) for concept in concepts for other in table.get(concept, ())}
 
 
 class Matcher:
@@ -62,25 +66,34 @@ class Matcher:
         self.ask, self._postings, self._memories = ask, postings, memories
         self._credits = [self._other_ways(word) for word in ask.words]
         weights = [word.weight * self._rarity(word) for word in ask.words]
-        self._shares = [WORDS * weight / sum(weights) for weight in weights]
-        bears_on = (BEARS_ON.get(concept, ()) for concept in ask.concepts if ask.intent == "request")
-        self._bearing = {concept_term(concept) for concepts in bears_on for concept in concepts}
+        self._shares = [weight / sum(weights) for weight in weights]
+        # The less the embedder made of the message, the more its words must decide.
+        self._words = WORDS + WORDS_INSTEAD * (1 - float(ask.vector @ ask.vector))
+        self._cautions = _related(CAUTIONS, ask.concepts if ask.intent in ("request", "remark") else ())
+        self._bearing = _related(BEARS_ON, ask.concepts if ask.intent == "request" else ())
+        self._names = [_name_term(term) for word in ask.words for term in word.terms]
 
     def boosts(self) -> Iterable[tuple[str, float]]:
         """About what each term adds to a fit: enough to draw up a shortlist."""
+        yield from ((term, CAUTION) for term in self._cautions)
         yield from ((term, BEARING / 2) for term in self._bearing)
+        yield from ((term, CALLED_BY_NAME) for term in self._names)
         for word, credits, share in zip(self.ask.words, self._credits, self._shares, strict=True):
-            yield from ((term, share / len(word.terms)) for term in word.terms)
-            yield from ((term, share * credit / 2) for term, credit in credits.items())
+            yield from ((term, self._words * share / len(word.terms)) for term in word.terms)
+            yield from ((term, self._words * share * credit / 2) for term, credit in credits.items())
 
     def fit(self, rows: Rows, vectors: Vectors) -> Scores:
         fit: Scores = vectors @ self.ask.vector
+        by_name = self._any(self._names, rows)
         for word, credits, share in zip(self.ask.words, self._credits, self._shares, strict=True):
             cover = self._spelled(word, rows)
             for term, credit in credits.items():
                 cover = np.maximum(cover, np.float32(credit) * self._postings.holds(term, rows))
-            fit += share * cover
-        fit += BEARING * self._any(self._bearing, rows)
+            fit += self._words * share * cover
+            if self.ask.intent == "open" and word.is_subject:
+                fit -= UNACCOUNTED * share * (1 - cover) * ~by_name
+        fit += np.maximum(CAUTION * self._any(self._cautions, rows), BEARING * self._any(self._bearing, rows))
+        fit += CALLED_BY_NAME * by_name
         if self.ask.intent != "keyword":
             fit -= WRONG_PERSON * self._wrong_person(rows) + WRONG_THING * self._wrong_thing(rows)
         return fit
@@ -93,11 +106,10 @@ class Matcher:
         return credits | dict.fromkeys(self._by_name(word), NAMED)
 
     def _by_name(self, word: Word) -> list[str]:
-        """Marks of the memories that call this person by name, as "my wife is Ines" allows."""
+        """The names that memories give this person, as "my wife Ines" does."""
         people = (concept_term(name) for name in word.names if is_someone(name))
         rows = (row for person in people for row in self._postings.rows(person)[-INTRODUCTIONS:].tolist())
-        marks = (_opens_with(term) for row in rows for term in terms(self._memories[row].text))
-        return [mark for mark in marks if self._postings.count(mark)]
+        return [name for row in rows for name in names_in(self._memories[row].text)]
 
     def _rarity(self, word: Word) -> float:
         known = word.terms or [concept_term(concept) for concept in word.names | word.signs]
@@ -129,7 +141,7 @@ class Matcher:
             if word.is_subject and not (word.names or word.signs):  # it may be that person's name
                 wrong &= self._spelled(word, rows) < 1
         # Whoever a dinner is for, the household's allergies matter.
-        return wrong * np.float32(0.25 if self.ask.intent == "request" else 1)
+        return wrong * np.float32(0.1 if self.ask.intent in ("request", "remark") else 1)
 
     def _wrong_thing(self, rows: Rows) -> Mask:
         wrong = np.zeros(len(rows), dtype=np.bool_)
@@ -138,4 +150,4 @@ class Matcher:
             if asked := group & named:
                 others = self._any(map(concept_term, group - asked), rows)
                 wrong |= others & ~self._any(map(concept_term, asked), rows)
-        return wrong & ~self._any(self._bearing, rows)
+        return wrong

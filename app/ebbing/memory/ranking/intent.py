@@ -17,7 +17,7 @@ LONGEST_KEYWORD = 40
 
 
 def intent_of(normalised: str) -> Intent:
-    if shows("past", normalised):
+    if shows("past", normalised) or shows("recollection", normalised):
         return "self"
     if shows("request", normalised):
         return "request"

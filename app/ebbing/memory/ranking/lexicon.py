@@ -7,13 +7,14 @@ from functools import cache
 
 from ebbing.memory.ranking.concepts import with_broader
 from ebbing.memory.ranking.cues import LANGUAGES, Language, languages_of
-from ebbing.memory.ranking.words import CJK, HANGUL, SPELLED, normalise, stem
+from ebbing.memory.ranking.words import CJK, HANGUL, SPELLED, normalise, stem, terms
 
 # A token is a word, a CJK character, a stop, or the edge of a Korean word.
 _TOKEN = re.compile(rf"{SPELLED}|[{CJK},.;!?。、]| (?=[{HANGUL}])|(?<=[{HANGUL}]) ")
 _HANGUL_WORD = re.compile(rf"[{HANGUL}]+")
 _CHARACTER = re.compile(f"[{CJK}]")
 _UNSTEMMED = frozenset(word for language in LANGUAGES for word in language.unstemmed.split())
+_DERIVATIONS = tuple(ending for language in LANGUAGES for ending in language.derivations.split())
 _ENTRY = re.compile(r"^(\w+):", re.MULTILINE)
 
 
@@ -32,7 +33,11 @@ def _tokens(normalised: str) -> list[str]:
 
 
 def _key(token: str) -> str:
-    return token if token in _UNSTEMMED else stem(token)
+    """A lighter stem than the index's, since one wrong concept outweighs one missed."""
+    if token in _UNSTEMMED:
+        return token
+    singular = token.removesuffix("s")
+    return singular if len(token) > 6 and singular.endswith(_DERIVATIONS) else stem(token)
 
 
 def _spellings(phrase: str, language: Language) -> list[list[str]]:
@@ -100,7 +105,21 @@ def segments(normalised: str) -> Iterator[tuple[str, Phrase | None]]:
     yield "".join(spaced[done:]), None
 
 
-def concepts_of(normalised: str) -> set[str]:
-    """Every concept that the text names or implies."""
-    matches = _matches(_tokens(normalised), normalised)
-    return {concept for _, _, phrase in matches for concept in phrase.implies}
+@cache
+def _forms(language: Language) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?P<{name}>{form})" for name, form in language.forms.items()), re.VERBOSE)
+
+
+def concepts_of(text: str) -> set[str]:
+    """Every concept that `text` names or implies."""
+    plain = normalise(text)
+    found = {concept for _, _, phrase in _matches(_tokens(plain), plain) for concept in phrase.implies}
+    shown = (match.lastgroup for language in languages_of(plain) for match in _forms(language).finditer(text))
+    return found.union(*map(with_broader, shown))
+
+
+def names_in(text: str) -> list[str]:
+    """A term for each name that `text` gives to a person or a pet."""
+    namings = (re.finditer(language.naming, text, re.VERBOSE) for language in languages_of(normalise(text)))
+    names = (name for matches in namings for match in matches for name in match.groups() if name)
+    return [found[-1] for name in names if (found := terms(name))]

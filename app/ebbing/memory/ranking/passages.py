@@ -143,7 +143,7 @@ class PassageIndex:
 
 
 def _terms(event: Event) -> set[str]:
-    concepts = concepts_of(normalise(event.text))
+    concepts = concepts_of(event.text)
     return {*terms(event.text), *map(concept_term, concepts)}
 
 

@@ -1,23 +1,27 @@
 """A message, read and embedded once, ready to be ranked against."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 
 import numpy as np
 
 from ebbing.memory.ranking.concepts import ASPECTS, EMPTY, is_someone
-from ebbing.memory.ranking.cues import shows
+from ebbing.memory.ranking.cues import LANGUAGES, shows
 from ebbing.memory.ranking.dates import Days, days_meant
 from ebbing.memory.ranking.intent import Intent, intent_of
 from ebbing.memory.ranking.lexicon import segments
-from ebbing.memory.ranking.words import content_words, normalise, sentences
+from ebbing.memory.ranking.words import HAN, content_words, normalise, sentences
 from ebbing.memory.records import Embed, Vectors
 
 LONGEST = 600  # characters; of a longer message the two ends are read, where people put what they want
 MOST_QUESTIONS = 2
 LONGEST_FOLLOW_UP = 3  # subjects
 ASPECT_WEIGHT = 0.3
+
+_HAN = re.compile(f"[{HAN}]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,12 +77,24 @@ def make_query(text: str, embed: Embed, *, at: datetime, previous: str = "") -> 
     readings = [_follow_up(text, previous)] if previous and _is_follow_up(plain) else _readings(text)
     if not (past or upcoming):
         readings = [(said, intent, words) for said, intent, words in readings if words]
-    vectors = embed([said for said, _, _ in readings]) if readings else []
+    vectors = _meanings([said for said, _, _ in readings], embed) if readings else []
     asks = (Ask(intent, words, vector) for (_, intent, words), vector in zip(readings, vectors, strict=True))
     return Query(plain, tuple(asks), days_meant(text, at), past, upcoming and not past, everything)
 
 
 _Reading = tuple[str, Intent, tuple[Word, ...]]
+
+
+def _meanings(texts: list[str], embed: Embed) -> Vectors:
+    """Vectors without their part along the filler's, which makes unrelated short sentences look alike."""
+    vectors, filler = embed(texts), _filler(embed)
+    return vectors - np.outer(vectors @ filler, filler)
+
+
+@lru_cache(maxsize=2)
+def _filler(embed: Embed) -> Vectors:
+    mean = embed([language.filler for language in LANGUAGES if language.filler]).mean(axis=0)
+    return np.asarray(mean / (np.linalg.norm(mean) or 1), dtype=np.float32)
 
 
 def _ends(text: str) -> str:
@@ -130,8 +146,7 @@ def _words(plain: str) -> Iterator[Word]:
 
 
 def _weight(terms: list[str]) -> float:
-    """An unspaced run counts as a word for every two characters. Hiragana is mostly grammar."""
-    if "ぁ" <= terms[0][0] <= "ゖ":
+    """An unspaced run of Chinese characters counts as a word for every two."""
+    if any(re.fullmatch(language.grammar, terms[-1]) for language in LANGUAGES):
         return ASPECT_WEIGHT
-    characters = sum(len(term) == 1 and "㐀" <= term <= "鿿" for term in terms)
-    return characters / 2 if characters else 1.0
+    return sum(bool(_HAN.fullmatch(term)) for term in terms) / 2 or 1.0

@@ -44,10 +44,12 @@ place: where wheres city town country place area location
 plan: plan planning planned schedule calendar agenda upcoming coming_up soon event happening
 minor: use make take need want give put find look try keep good new old first still usual normally regular
     main current little big full right one way start pick choose bring come think brand model make_of write
-    draft short list form fill_in fill_out careful aware mind watch_out safe anything something
+    draft short list form fill_in fill_out careful aware mind watch_out safe anything something follow
+    together fine exist involve at_home
 person: | someone
 family: family relative kin household
 partner: partner spouse other_half significant_other married marry fiance fiancee engaged dating
+    going_out_with seeing_someone
 wife: wife girlfriend gf missus fiancee
 husband: husband boyfriend bf hubby fiance
 parent: parent folks
@@ -73,7 +75,7 @@ friend: friend best_friend bestie buddy pal mate
 boss: boss manager supervisor line_manager team_lead report_to
 colleague: colleague coworker co_worker teammate workmate
 neighbour: neighbour next_door
-landlord: landlord landlady
+landlord: landlord landlady rent_from
 roommate: roommate flatmate housemate
 teacher: my_teacher my_tutor my_coach my_professor my_instructor my_advisor
 pet: pet animal | vet adopted breed
@@ -114,12 +116,12 @@ job: job work occupation profession career employer employed company workplace f
     officer firefighter soldier farmer florist hairdresser barber tailor butcher cleaner postman courier
     salesman realtor agent assistant administrator director founder ceo recruiter banker auditor actuary
     surveyor inspector social_worker carer caregiver nanny optician radiographer chemist biologist geologist
-    attendant conductor ranger
+    attendant conductor ranger manage run_a own_a
 career: resume cv linkedin interview cover_letter career bio promotion pay_rise
 commute: commute get_to_work get_to_the_office way_to_work | bus train subway metro tram ferry cycle_to_work
     walk_to_work
-study: study major degree subject course class learn thesis dissertation exam graduate qualification lesson |
-    phd masters bachelor mba undergrad student diploma semester revising
+study: study major degree subject course class learn thesis dissertation exam graduate qualification lesson
+    research researching | phd masters bachelor mba undergrad student diploma semester revising
 school: school university college uni alma_mater campus | graduated kindergarten nursery
 language: language speak fluent mother_tongue bilingual | spanish french german italian portuguese japanese
     korean chinese mandarin cantonese russian arabic hindi dutch swedish norwegian danish finnish polish greek
@@ -150,7 +152,7 @@ food: food dish cuisine eat snack meal | pizza pasta sushi ramen curry taco burr
     beef pork lamb bacon fish seafood shrimp prawn shellfish crab lobster oyster salmon tuna egg tofu mushroom
     olive onion garlic tomato broccoli cilantro coriander spicy peanut nut almond cashew walnut sesame satay
     pesto hummus falafel oatmeal porridge cereal toast yogurt popcorn crisps chips fries hot_dog stew sauce
-    vegetable stir_fry meat
+    vegetable stir_fry meat herb spice mint ginger basil soy wheat milk mustard celery
 fruit: fruit | apple banana grape mango strawberry peach pear cherry pineapple watermelon melon kiwi blueberry
     raspberry plum lychee
 sweet: dessert sweets pudding treat candy | cake chocolate ice_cream cookie biscuit brownie pie tiramisu
@@ -159,7 +161,7 @@ drink: drink beverage | juice soda cola lemonade smoothie milk kombucha
 coffee: coffee cafe caffeine coffee_shop | latte espresso cappuccino americano flat_white mocha decaf cortado
 tea: tea | matcha oolong earl_grey chai chamomile rooibos
 alcohol: alcohol booze wine beer cocktail pub bar | whisky whiskey gin vodka rum cider ipa stout champagne
-    sober teetotal
+    sober teetotal dont_drink stopped_drinking quit_drinking
 diet: diet dietary restriction cant_eat dont_eat not_eat never_eat | vegetarian vegan pescatarian veggie
     plant_based keto paleo halal kosher gluten celiac coeliac lactose dairy low_carb low_sodium low_salt
     fasting no_meat gave_up_meat stopped_eating intolerant diabetic diabetes
@@ -230,10 +232,10 @@ travel: travel trip holiday vacation visit abroad destination itinerary getaway 
     passport visa airbnb cruise going_to_visit
 flight: fly flight plane airplane airline airport | aisle_seat window_seat
 appointment: appointment meeting reservation booking deadline due | booked interview exam dentist checkup
-gift: gift present | gave_me got_me
+gift: gift present
 buy: buy purchase order shop store spend cost price pay
-money: money budget salary income earn save savings afford debt loan invest finance | mortgage pension dollars
-    euros pounds
+money: money budget salary income earn save savings afford debt loan invest finance put_aside saving_up
+    saving_for | mortgage pension dollars euros pounds
 bank: bank bank_account | credit_union
 insurance: insurance insurer insured policy
 goal: goal aim dream ambition resolution target hope | saving_up saving_for working_towards training_for
@@ -249,18 +251,20 @@ LANGUAGE = Language(
              (whats?|whens?|wheres?|whos?|whom|whose|which|why|hows?|(do|did|does|am|is|are|was|were|have|has|
               can|could|will|would)\ (i|we|you|my|our|the|there|it|he|she))\b""",
         "statement": r"\b(i|im|ive|we|you|it|its|that|this|is|are|was|were)\b",
+        "recollection": r"\b(what|when|where|who|which|how)\b[\w\ ]{0,40}\b(did|was|were)\ (i|we)\b",
         "request": r"""\b(recommend\w*|suggest\w*|advi[cs]e|ideas?|tips?|recipes?|help\ me|any\ good|safe|
               (should|shall|can|could|may)\ (i|we)|(i|we)\ (should|could|can)|how\ (do|would)\ (i|we)|how\ to|
               (what|where|which)\ \w*\ ?to|anything\ (to|i)|something\ (to|for|i)|looking\ for|
-              (i|we)\ (need|want)\ (a|an|some|to)|thinking\ (of|about)|(ok|okay|good|suitable)\ (for|to|if)|
+              (i|we)\ (need|want)\ (a|an|some|to)|thinking\ (of|about)|(ok|okay|fine|alright|good|suitable)\ (for|to|if)|
+              a\ good|should\ (know|tell|avoid)|(ok|okay|fine|alright|problems?|concerns?|thoughts)\?|what\ do\ i\ (put|say|tell)|
               would\ i|for\ (me|us|dinner|lunch|breakfast)|near\ (me|here)|nearby|weather)\b
             |(^|[,.;]\ |\b(please|pls|you)\ )
              (write|draft|plan|make|give|find|pick|choose|sign|book|order|create|compose|prepare|put|fill|
               design|build|address|add|draw|come\ up|introduce|help)\b""",
         "mine": r"\b(i|im|ive|id|my|mine|myself|we|weve|our|ours|(about|of|call|remind|with|to|owes?)\ me)\b",
         "takes_part": r"\b(i|im|ive|id|me|we|weve|us|with\ my)\b",
-        "world": r"""\b(explain|define|definition|meaning\ of|translate|capital\ of|history\ of|difference\ between|
-              in\ the\ world|on\ earth|invent\w*|discover\w*|population|average|typical\w*|calculate|
+        "world": r"""\b(why|how\ (do|does)|explain|define|definition|meaning\ of|translate|capital\ of|history\ of|difference\ between|
+              in\ the\ world|on\ earth|invent\w*|discover\w*|population|average|typical\w*|calculate|time\ is\ it|
               whats?\ (is\ |are\ )?an?|(do|does|can|is|are)\ an?|who\ (wrote|painted|won|directed|composed))\b""",
         "past": r"""\b((we|i|you)\ (\w+\ )?(talk(ed)?|chat(ted)?|spoke|discussed)\ (about|yesterday|last|earlier)|
               (we|i|you)\ (\w+\ )?(discussed|were\ (talking|discussing|chatting))|
@@ -279,6 +283,18 @@ LANGUAGE = Language(
             |^(?!.*\b(my|our)\b).*\b(he|she|hes|shes|him|her|his|they|them|their|its?|that\ one)\b.*\?
             |^(what|when|where|who|how)s?\b(?!.*\b(my|our)\b).*\b(he|she|him|her|his|they|their|its?)\b""",
     },
+    forms={
+        "own_name": r"\b(?:[Ii]['’]?m|[Ii]\ am|[Tt]his\ is|name['’]?s)\ [A-Z][a-z]+|^[A-Z][a-z]+\ here\b",
+        "age": r"(?i:\bi(?:['’]?m|\ am)\ [1-9]\d\b(?!\ ?(?:kg|cm|%|min)))",
+        "job": r"(?i:\b(?:i['’]?m|am|been|as)\ an?\ (?:\w+\ ){0,2}\w{3,}(?:er|or|ist|cian|man|smith|wright)\b)",
+        "travel": r"\b(?:off|going|went|flying|heading|been)\ to\ [A-Z]",
+        "medicine": r"""(?i:\d\ ?(?:mg|mcg)\b|\bi\ take\ \w+\ (?:for|every|daily|twice|each)|\b(?:i['’]?m|been)\ on\ \w+\ for\ my
+            |(?:cillin|mycin|cycline|pril|sartan|statin|olol|azole|dipine|oxetine|pram|azepam|triptan|mab)\b)""",
+        "allergy": r"""(?i:\b(?:makes?|made|gives?|gave|puts?|sends?|sent|lands?|landed)\ (?:me|him|her)\ .{0,20}
+            (?:sick|ill\b|vomit|itch|wheez|hospital|a&e|cramps)|(?:never|can['’]?t|cannot|mustn['’]?t)\ (?:have|take|touch)\b)""",
+    },
+    naming=r"""(?i:called|named(?:\ him|\ her)?|name\ is|name['’]?s)\ (\w+)
+        |(?i:\b(?:my|our)\ (?:\w+\ )?\w+(?:\ is|\ are|,)?)\ ([A-Z]\w+)(?:\ and\ ([A-Z]\w+))?""",
     dates={
         r"\bday before yesterday": "days=-2",
         r"\bday after tomorrow": "days=2",
@@ -304,14 +320,12 @@ LANGUAGE = Language(
     | {word: number for number, word in enumerate(_WEEKDAYS.split())}
     | {word[:end]: number for number, word in enumerate(_MONTHS.split(), 1) for end in (3, None)},
     base_forms=dict(pair.split(":") for pair in _IRREGULAR.split()),
+    derivations="er or ant ent ist ian al ion ity ive ly ic ful ous ness ance ence ism able",
     unstemmed="""
-        training parking boxing drawing rowing fencing fishing dating engaged university universe animal chickens
-        tablets sweets weights heights glasses interests masters united blues trainers folks roots series fasting
-        lifting expecting turned turning operation operator organ business baking reading planned adopted pounds
-        chips fries community communication general important president personal personality generous nursery
-        engineer engine accountant officer director assistant consultant productive relative relation based
-        hired tired signed named called shopping booked booking meeting cleaner starter active activity useful
-        likely lovely informal formal injection conditioner conditioning politics homing
+        training parking boxing drawing rowing fencing fishing dating engaged universe chickens tablets sweets
+        weights heights glasses interests masters united blues trainers folks roots series fasting lifting
+        expecting turned turning adopted pounds chips fries nursery based hired signed shopping booked booking
+        meeting conditioning evening handed aged marketing
     """,
     stop_words="""
         a about after again all also am an and any anything anyone are arent as at be because been before being

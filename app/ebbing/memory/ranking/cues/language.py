@@ -8,6 +8,7 @@ from typing import Literal
 Signal = Literal[
     "question",
     "statement",  # a whole sentence, however short
+    "recollection",  # a question in a form that only asks for something known before
     "request",  # for advice, or for something to be made
     "mine",  # speaks of the user
     "takes_part",  # the user is in what a memory tells, whoever else is
@@ -29,7 +30,13 @@ class Language:
     # Entries of the form `concept: names | signs`. A name means the concept ("dog"); a sign only
     # implies it ("beagle"). `_` joins the words of a phrase. concepts.py relates the concepts.
     lexicon: str
+    # The next two are matched against the text as it was typed, where capitals mark names.
+    forms: Mapping[str, str]  # for a concept, a regular expression that shows it where no list could
+    naming: str  # captures the name given to a person or a pet
+    grammar: str = ""  # matches the last term of a word that is more likely grammar than a subject
+    filler: str = ""  # says nothing, and lies where the embedder puts sentences that it can't tell apart
     stop_words: str = ""
     endings: str = ""  # particles and the like, written onto a word
+    derivations: str = ""  # endings that make another word, so that "designer" is not "design"
     unstemmed: str = ""  # words whose stem means something else, as "train" does for "training"
     base_forms: Mapping[str, str] = field(default_factory=dict)  # what a stemmer can't undo
