@@ -103,7 +103,7 @@ def embedder_is_ready(name: str = DEFAULT_EMBEDDER) -> bool:
 
 
 def _is_model(path: Path) -> bool:
-    is_companion = path.name.startswith(".") or "mmproj" in path.name or not model_files(path)[:1] == [path]
+    is_companion = path.name.startswith(".") or "mmproj" in path.name or model_files(path)[:1] != [path]
     return path.suffix.lower() == ".gguf" and not is_companion and path.is_file()
 
 

@@ -14,6 +14,8 @@ from ebbing.runtime.gguf_file import check_gguf
 from ebbing.runtime.worker_process import POLL_SECONDS, Answer, WorkerProcess
 from ebbing.settings import Settings
 
+CRASH_ADVICE = "Try again; if it keeps happening, lower `context_size` or choose a smaller model."
+
 
 class ChatMessage(TypedDict):
     role: str
@@ -56,8 +58,9 @@ class ChatModel:
             options = {"max_tokens": self._settings.reply_tokens, "temperature": self._settings.temperature}
             with closing(worker.ask("stream", stop, messages=list(messages), **options)) as answers:
                 for answer in answers:
-                    self.last_evaluated = answer.get("evaluated", self.last_evaluated)
-                    if "text" in answer:
+                    if "evaluated" in answer:
+                        self.last_evaluated = answer["evaluated"]
+                    elif "text" in answer:
                         yield answer["text"]
 
     def warm(self, messages: Sequence[ChatMessage]) -> None:
@@ -72,7 +75,7 @@ class ChatModel:
         """Clear every cache and token history. A reply that is being written finishes first."""
         if worker := self._worker:
             try:
-                list(worker.ask("wipe"))
+                worker.call("wipe")
             except ModelError:
                 worker.kill()  # then nothing is left either
 
@@ -85,8 +88,7 @@ class ChatModel:
 
     def _outcome(self, op: str, **arguments: object) -> Answer:
         worker = self._loaded_worker()
-        answers = worker.ask(op, None, **arguments) if worker else ()
-        return {key: value for answer in answers for key, value in answer.items()}
+        return worker.call(op, **arguments) if worker else {}
 
     def _loaded_worker(self, stop: threading.Event | None = None) -> WorkerProcess | None:
         """None if the model was closed, or `stop` set, first."""
@@ -103,7 +105,10 @@ class ChatModel:
         return None if self._closed else worker
 
     def _start(self) -> None:
-        self._worker, self._loading = WorkerProcess(self.name), Future()
+        self._worker, self._loading = (
+            WorkerProcess(f"llama.cpp, running {self.name},", CRASH_ADVICE),
+            Future(),
+        )
         weakref.finalize(self, self._worker.kill)
         threading.Thread(target=self._load_into, args=(self._worker, self._loading), daemon=True).start()
 
@@ -111,12 +116,12 @@ class ChatModel:
         options = {key: getattr(self._settings, key) for key in ("context_size", "threads", "gpu_layers")}
         try:
             check_gguf(self._path)
-            for answer in worker.ask("load", None, path=str(self._path), **options):
-                self.context_size = answer.get("context_size", self.context_size)
+            worker.call("load", kind="engine:Engine", path=str(self._path), **options)
+            self.context_size = worker.call("describe").get("context_size", self.context_size)
             loading.set_result(None)
         except Exception as error:
             worker.kill()
-            loading.set_exception(ModelError(f"Can't load the model. {error}"))
+            loading.set_exception(ModelError(f"Can't load {self.name}. {error}"))
 
     def _closed_error(self) -> ModelError:
         return ModelError(f"{self.name} has been closed.")

@@ -1,4 +1,4 @@
-"""The parent's end of the llama.cpp worker: starts it, sends requests and sorts the answers."""
+"""The parent's end of a worker: starts it, sends requests and sorts the answers."""
 
 import itertools
 import json
@@ -17,14 +17,21 @@ from ebbing.errors import ModelError
 Answer = dict[str, Any]
 
 POLL_SECONDS = 0.01
-# llama.cpp's threads meet a thousand times a token. They spin just long enough for that, and then sleep
-# instead of taking the cores from the embedder and the screen.
-WAITING = {"GOMP_SPINCOUNT": "10000", "KMP_BLOCKTIME": "1"}
+# OpenMP's threads spin for a fraction of a millisecond, enough to meet between two steps of a model. Then
+# they sleep, and leave the cores to the other model and the screen.
+WAITING = {"GOMP_SPINCOUNT": "3000", "KMP_BLOCKTIME": "1"}
+ENVIRONMENT = {
+    "HF_HUB_OFFLINE": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+}
 
 
 class WorkerProcess:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, crash_advice: str) -> None:
         self._name = name
+        self._crash_advice = crash_advice
+        self._owner = os.getpid()
         self._ids = itertools.count()
         self._inboxes: dict[int, queue.SimpleQueue[Answer]] = {}
         self._input_lock = threading.Lock()
@@ -36,15 +43,21 @@ class WorkerProcess:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env=WAITING | os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+                env=WAITING | os.environ | ENVIRONMENT,
             )
         except OSError as error:
-            raise ModelError(f"Can't start a process for {name}: {error.strerror}.") from None
-        threading.Thread(target=self._sort_answers, name="llama.cpp answers", daemon=True).start()
+            raise ModelError(f"Can't start a process for the model: {error.strerror}.") from None
+        threading.Thread(target=self._sort_answers, name="worker answers", daemon=True).start()
 
     @property
     def is_running(self) -> bool:
-        return not self._killed and self._last_word is None and self._process.poll() is None
+        """False in a fork, which must start a worker of its own."""
+        has_ended = self._killed or self._last_word is not None
+        return self._owner == os.getpid() and not has_ended and self._process.poll() is None
+
+    def call(self, op: str, **arguments: object) -> Answer:
+        """All the answers to a request, merged."""
+        return {key: value for answer in self.ask(op, None, **arguments) for key, value in answer.items()}
 
     def ask(self, op: str, stop: threading.Event | None = None, **arguments: object) -> Generator[Answer]:
         """The answers to a request. Setting `stop`, or closing the generator, cancels it."""
@@ -71,8 +84,9 @@ class WorkerProcess:
     def kill(self) -> None:
         """Requests in flight end quietly."""
         self._killed = True
-        self._process.kill()
-        self._process.wait()
+        if self._owner == os.getpid():
+            self._process.kill()
+            self._process.wait()
 
     def _send(self, request: Answer) -> None:
         assert self._process.stdin
@@ -97,7 +111,4 @@ class WorkerProcess:
 
     def _crash_report(self, status: int) -> str:
         cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        return (
-            f"llama.cpp crashed while running {self._name} ({cause}). Try again; "
-            "if it keeps happening, lower `context_size` or choose a smaller model."
-        )
+        return f"{self._name} crashed ({cause}). {self._crash_advice}"

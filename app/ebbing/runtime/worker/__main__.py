@@ -1,23 +1,22 @@
 """Serves one model over JSON lines on stdin and stdout.
 
 A request is `{"id", "op", ...arguments}`. Its answers carry the same id, and the last has `done` or `error`.
-The first request is `load`. `count` and `cancel` are answered at once; other jobs take turns.
+The first request is `load`. Any other op is a method of what was loaded, called with a function to send
+answers and an event that cancels it. `count` and `cancel` are handled at once; the rest take turns.
 """
 
 import json
 import os
+import pkgutil
 import queue
 import signal
 import sys
 import threading
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ebbing.errors import ModelError
-
-if TYPE_CHECKING:
-    from ebbing.runtime.worker.engine import Engine
 
 INTERRUPTS = {"stream": ("warm", "complete"), "wipe": ("warm", "complete"), "warm": ("warm",)}
 
@@ -31,12 +30,11 @@ class Job:
 
 
 class Server:
-    _engine: "Engine"
-
     def __init__(self) -> None:
         self._output = os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # whatever a library prints must not look like an answer
         self._output_lock = threading.Lock()
+        self._model: Any = None
         self._turns: queue.SimpleQueue[Job] = queue.SimpleQueue()
         self._unfinished: dict[int, Job] = {}
 
@@ -77,12 +75,9 @@ class Server:
 
     def _run(self, job: Job) -> None:
         if job.op == "load":
-            self._engine = _load(**job.arguments)
-            self._send(job.id, context_size=self._engine.context_size)
-        elif job.op == "count":
-            self._send(job.id, count=self._engine.count(**job.arguments))
+            self._model = _load(**job.arguments)
         else:
-            getattr(self._engine, job.op)(partial(self._send, job.id), job.cancelled, **job.arguments)
+            getattr(self._model, job.op)(partial(self._send, job.id), job.cancelled, **job.arguments)
 
     def _send(self, request: int, **answer: object) -> None:
         with self._output_lock:
@@ -90,12 +85,12 @@ class Server:
             self._output.flush()
 
 
-def _load(**options: Any) -> "Engine":
+def _load(kind: str, **options: Any) -> object:
     try:
-        from ebbing.runtime.worker.engine import Engine
+        model = pkgutil.resolve_name(f"ebbing.runtime.worker.{kind}")
     except (ImportError, OSError, RuntimeError) as error:
-        raise ModelError(f"llama-cpp-python does not start ({error}). Install it again.") from None
-    return Engine(**options)
+        raise ModelError(f"A library does not start ({error}). Install ebbing again.") from None
+    return model(**options)
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from typing import Any
 
 import llama_cpp
 
@@ -17,6 +18,8 @@ class Context:
         parameters.n_ctx = size
         parameters.n_batch = parameters.n_ubatch = batch
         parameters.n_threads = parameters.n_threads_batch = threads
+        if not llama_cpp.llama_supports_gpu_offload():  # on a CPU it slows replies in a long chat
+            parameters.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         context = llama_cpp.llama_init_from_model(model, parameters)
         if not context:
             raise ModelError(f"There is no memory for a context of {size} tokens. Lower `context_size`.")
@@ -35,13 +38,13 @@ class Context:
         kept = len(self._tokens)
         # llama.cpp asks this between the nodes of its graph, so even a long batch ends at once.
         callback = llama_cpp.ggml_abort_callback(lambda _: cancelled.is_set())
-        llama_cpp.llama_set_abort_callback(self._context, callback, None)  # type: ignore[arg-type]
+        llama_cpp.llama_set_abort_callback(self._context, callback, None)
         try:
             for start in range(kept, len(prompt), batch):
                 if cancelled.is_set() or not self._decode(prompt[start : start + batch]):
                     break
         finally:
-            llama_cpp.llama_set_abort_callback(self._context, NO_CALLBACK, None)  # type: ignore[arg-type]
+            llama_cpp.llama_set_abort_callback(self._context, NO_CALLBACK, None)
         return len(self._tokens) - kept
 
     def sample(self, temperature: float, cancelled: threading.Event) -> Iterator[int]:
@@ -70,7 +73,7 @@ class Context:
 
     def _decode(self, tokens: list[int]) -> bool:
         array = (llama_cpp.llama_token * len(tokens))(*tokens)
-        status = llama_cpp.llama_decode(self._context, llama_cpp.llama_batch_get_one(array, len(tokens)))
+        status: int = llama_cpp.llama_decode(self._context, llama_cpp.llama_batch_get_one(array, len(tokens)))
         if status == 0:
             self._tokens += tokens
         elif status == ABORTED:
@@ -86,7 +89,7 @@ def _shared_length(left: list[int], right: list[int]) -> int:
     return next(differences, min(len(left), len(right)))
 
 
-def _sampler(temperature: float) -> "llama_cpp.llama_sampler_p":
+def _sampler(temperature: float) -> Any:
     if temperature == 0:
         return llama_cpp.llama_sampler_init_greedy()
     chain = llama_cpp.llama_sampler_chain_init(llama_cpp.llama_sampler_chain_default_params())

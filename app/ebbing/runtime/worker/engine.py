@@ -1,9 +1,9 @@
-"""A loaded model, and the work that it does."""
+"""A loaded GGUF, and the work that it does."""
 
 import codecs
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice, takewhile
 
@@ -11,6 +11,7 @@ import llama_cpp
 
 from ebbing.errors import ModelError
 from ebbing.runtime.cores import thread_count
+from ebbing.runtime.worker import Send
 from ebbing.runtime.worker.context import Context
 from ebbing.runtime.worker.endings import until_loop, until_text
 from ebbing.runtime.worker.template import Messages
@@ -21,15 +22,15 @@ IDLE_BATCH = 64  # an interrupted batch is lost, so work that gives way takes sm
 ALL_LAYERS = 0x7FFFFFFF
 THINK = b"<think>"
 
-Send = Callable[..., None]
-
 _load_errors: list[str] = []
 
 
-@llama_cpp.llama_log_callback
 def _note_load_error(_level: int, text: bytes, _data: object) -> None:
     if b"error loading model" in text:
         _load_errors.append(text.decode(errors="replace").rpartition("error loading model")[2].strip(": \n"))
+
+
+LOG = llama_cpp.llama_log_callback(_note_load_error)  # llama.cpp keeps only a pointer to it
 
 
 class Engine:
@@ -37,11 +38,14 @@ class Engine:
         self._model = _load(path, gpu_layers)
         self._threads = threads or thread_count()
         self._vocabulary = Vocabulary(self._model)
-        self.context_size = min(context_size, llama_cpp.llama_model_n_ctx_train(self._model) or context_size)
-        self._chat = Context(self._model, size=self.context_size, batch=BATCH, threads=self._threads)
+        self._context_size = min(context_size, llama_cpp.llama_model_n_ctx_train(self._model) or context_size)
+        self._chat = Context(self._model, size=self._context_size, batch=BATCH, threads=self._threads)
 
-    def count(self, messages: Messages) -> int:
-        return len(self._vocabulary.prompt(messages))
+    def describe(self, send: Send, cancelled: threading.Event) -> None:
+        send(context_size=self._context_size)
+
+    def count(self, send: Send, cancelled: threading.Event, messages: Messages) -> None:
+        send(count=len(self._vocabulary.prompt(messages)))
 
     def stream(
         self, send: Send, cancelled: threading.Event, messages: Messages, max_tokens: int, temperature: float
@@ -53,7 +57,7 @@ class Engine:
             send(text=text)
 
     def warm(self, send: Send, cancelled: threading.Event, messages: Messages) -> None:
-        if prompt := self._vocabulary.prompt(messages, for_reply=False)[: self.context_size - 1]:
+        if prompt := self._vocabulary.prompt(messages, for_reply=False)[: self._context_size - 1]:
             self._chat.evaluate(prompt, cancelled, IDLE_BATCH)
 
     def complete(self, send: Send, cancelled: threading.Event, messages: Messages, max_tokens: int) -> None:
@@ -71,12 +75,12 @@ class Engine:
         self._chat.clear()
 
     def _room_after(self, prompt: list[int]) -> int:
-        if len(prompt) >= self.context_size:
+        if len(prompt) >= self._context_size:
             raise ModelError(
-                f"The prompt is {len(prompt)} tokens, and the context holds {self.context_size}. "
+                f"The prompt is {len(prompt)} tokens, and the context holds {self._context_size}. "
                 "Shorten it, or raise `context_size`."
             )
-        return self.context_size - len(prompt)
+        return self._context_size - len(prompt)
 
     def _reply(self, prompt: list[int], tokens: Iterator[int]) -> Iterator[str]:
         vocabulary = self._vocabulary
@@ -89,12 +93,14 @@ class Engine:
 
 
 def _load(path: str, gpu_layers: int) -> llama_cpp.llama_model_p:
-    llama_cpp.llama_log_set(_note_load_error, None)
+    llama_cpp.llama_log_set(LOG, None)
     llama_cpp.llama_backend_init()
     parameters = llama_cpp.llama_model_default_params()
     on_gpu = gpu_layers != 0 and llama_cpp.llama_supports_gpu_offload()
     parameters.n_gpu_layers = (ALL_LAYERS if gpu_layers < 0 else gpu_layers) if on_gpu else 0
-    model = llama_cpp.llama_model_load_from_file(os.fsencode(path), parameters)
+    model: llama_cpp.llama_model_p | None = llama_cpp.llama_model_load_from_file(
+        os.fsencode(path), parameters
+    )
     if not model:
         reason = _load_errors[0] if _load_errors else "no reason given"
         advice = "If the GPU is out of memory, lower `gpu_layers`." if on_gpu else "Choose another model."

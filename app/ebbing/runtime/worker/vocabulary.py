@@ -52,7 +52,7 @@ class Vocabulary:
         return buffer.raw
 
     def ends_reply(self, token: int) -> bool:
-        return llama_cpp.llama_vocab_is_eog(self._vocab, token)
+        return bool(llama_cpp.llama_vocab_is_eog(self._vocab, token))
 
     def _tokenise(self, text: str) -> list[int]:
         raw = text.encode(errors="replace")

@@ -1,0 +1,160 @@
+"""`ebbing models`: list, fetch, choose and carry the models."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+app = typer.Typer(help="List, download and choose models.", no_args_is_help=True)
+
+EMBEDDER = "embedder"
+
+
+@app.command("list")
+def list_models(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+    """Show the catalogue and the models on this machine."""
+    from ebbing.runtime.catalogue import embedder_is_ready
+    from ebbing.runtime.locations import models_folder
+    from ebbing.settings import load_settings
+
+    settings = load_settings()
+    rows = _rows(settings.model)
+    if as_json:
+        typer.echo(json.dumps(rows, indent=2))
+        return
+    _print_table(rows)
+    state = "ready" if embedder_is_ready(settings.embedder) else "missing. Run: ebbing models pull embedder"
+    typer.echo(f"\nEmbedder: {state}\nFolder: {models_folder()}")
+
+
+@app.command()
+def pull(name: Annotated[str, typer.Argument(help="A name from the catalogue, or 'embedder'.")]) -> None:
+    """Download a model and the embedder. An interrupted download resumes."""
+    from ebbing.runtime import downloads
+    from ebbing.runtime.catalogue import model_name
+    from ebbing.settings import load_settings
+
+    settings = load_settings()
+    with _progress() as progress:
+        if name == EMBEDDER:
+            downloads.pull_embedder(settings.embedder, progress)
+            path = None
+        else:
+            path = downloads.pull(name, progress, embedder=settings.embedder)
+    typer.echo(f"{model_name(path)} is ready: {path}" if path else "The embedder is ready.")
+    if path and path != _model_in_use(settings.model):
+        typer.echo(f"To chat with it, run: ebbing models use {model_name(path)}")
+
+
+@app.command()
+def use(name_or_path: Annotated[str, typer.Argument(help="A model's name, or a GGUF's path.")]) -> None:
+    """Chat with this model from now on. Downloads the embedder if it is missing."""
+    from ebbing.runtime.catalogue import find_model, local_models, model_name
+    from ebbing.runtime.downloads import pull_embedder
+    from ebbing.settings import load_settings, save_settings
+
+    settings = load_settings()
+    path = find_model(name_or_path)
+    # A name still holds when the models folder moves; a path would not.
+    save_settings(model=next((model.name for model in local_models() if model.path == path), str(path)))
+    typer.echo(f"Now using {model_name(path)}.")
+    if os.environ.get("EBBING_MODEL"):
+        typer.echo("EBBING_MODEL is set, and overrides this choice until you unset it.", err=True)
+    with _progress() as progress:
+        pull_embedder(settings.embedder, progress)
+
+
+@app.command()
+def bundle(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to put the copies.")]) -> None:
+    """Copy the model in use and the embedder to a folder, for a machine that is never online."""
+    from ebbing.runtime.bundle import write_bundle
+    from ebbing.settings import load_settings
+
+    with _progress() as progress:
+        write_bundle(folder.expanduser(), load_settings(), progress)
+    typer.echo(f"The models are in {folder}. On the other machine, run: ebbing --models-dir THAT_FOLDER")
+
+
+def _rows(chosen: str) -> list[dict[str, Any]]:
+    from ebbing.runtime.catalogue import CATALOGUE, LocalModel, local_models, model_name
+
+    in_use, models = _model_in_use(chosen), local_models()
+    if in_use and all(model.path != in_use for model in models):
+        models.append(LocalModel(model_name(in_use), in_use, in_use.stat().st_size))
+    rows: dict[str, dict[str, Any]] = {
+        e.name: {
+            "name": e.name,
+            "title": e.title,
+            "size": e.size,
+            "note": e.note,
+            "path": None,
+            "in_use": False,
+        }
+        for e in CATALOGUE
+    }
+    for model in models:
+        row = rows.setdefault(model.name, {"name": model.name, "title": model.name, "note": ""})
+        row.update(size=model.size, path=str(model.path), in_use=model.path == in_use)
+    return list(rows.values())
+
+
+def _model_in_use(chosen: str) -> Path | None:
+    from ebbing.errors import ModelError
+    from ebbing.runtime.catalogue import find_model
+
+    try:
+        return find_model(chosen)
+    except ModelError:
+        return None
+
+
+def _print_table(rows: list[dict[str, Any]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    from ebbing.runtime.sizes import in_words
+
+    size = Column("Size", justify="right", no_wrap=True)
+    name, about = Column("Name", overflow="fold"), Column("About", overflow="fold")
+    table = Table(name, size, Column("State", no_wrap=True), about, box=None, pad_edge=False)
+    for row in rows:
+        state = "in use" if row["in_use"] else "on disk" if row["path"] else "not pulled"
+        about_text = f"{row['title']}. {row['note']}" if row["note"] else row["path"]
+        table.add_row(*map(Text, (row["name"], in_words(row["size"]), state, about_text)))
+    Console().print(table)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar for each step, on stderr. In a log, a line for each step instead."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    columns = (
+        bars.BarColumn(),
+        bars.DownloadColumn(),
+        bars.TransferSpeedColumn(),
+        bars.TimeRemainingColumn(),
+    )
+    display = bars.Progress("{task.description}", *columns, console=console, disable=not console.is_terminal)
+    steps: dict[tuple[str, int], bars.TaskID] = {}
+
+    def report(what: str, done: int, total: int) -> None:
+        if (what, total) not in steps:
+            steps[what, total] = display.add_task(what, total=total, completed=done)
+            display.start()
+            if not console.is_terminal:
+                typer.echo(f"{what} ({total / 1e6:,.0f} MB)...", err=True)
+        display.update(steps[what, total], completed=done)
+
+    try:
+        yield report
+    finally:
+        if steps and console.is_terminal:
+            display.stop()
