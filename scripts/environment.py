@@ -1,0 +1,234 @@
+"""Makes .venv for the scripts beside this file, and keeps it in step with the project.
+
+Standard library only, and in syntax that an old Python can read: it has to say that it is too old.
+"""
+
+import contextlib
+import hashlib
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import threading
+import time
+import urllib.request
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+CONSTRAINTS = ROOT / "constraints.txt"
+STAMP = VENV / "ebbing.stamp"
+LOG = VENV / "setup.log"
+
+LEAST_PYTHON = (3, 11)
+WINDOWS, MACOS = sys.platform == "win32", sys.platform == "darwin"
+TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
+LLAMA_INDEX = "https://abetlen.github.io/llama-cpp-python/whl/" + ("metal" if MACOS else "cpu")
+PROBE_SECONDS = 4
+HEARTBEAT_SECONDS = 30
+
+
+def tool(name: str) -> str:
+    """A program in the environment."""
+    return str(VENV / "Scripts" / f"{name}.exe" if WINDOWS else VENV / "bin" / name)
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def prepare(*extras: str) -> None:
+    """Return once the environment holds the project with these extras, or exit saying why it can't."""
+    if _is_ready(extras):
+        return
+    try:
+        python = _suitable_python()
+        VENV.mkdir(exist_ok=True)
+        with _one_at_a_time():
+            if not _is_ready(extras):
+                _set_up(python, sorted({*extras, *_stamp()[1:]}))
+    except KeyboardInterrupt:
+        sys.exit("\nStopped. Run it again to go on.")
+    except OSError as error:
+        sys.exit(f"Can't set up {VENV}: {error.strerror or error}.")
+
+
+def hand_over(*command: str) -> None:
+    """Become `command`."""
+    if not WINDOWS:
+        os.execv(command[0], command)
+    child = subprocess.Popen(command)
+    while True:
+        with contextlib.suppress(KeyboardInterrupt):  # the child gets Ctrl+C too, and decides
+            sys.exit(child.wait())
+
+
+def _is_ready(extras: "tuple[str, ...]") -> bool:
+    stamp = _stamp()
+    return stamp[:1] == [_fingerprint()] and set(extras) <= set(stamp) and Path(tool("python")).exists()
+
+
+def _stamp() -> "list[str]":
+    """The fingerprint of the last set-up, then its extras."""
+    return STAMP.read_text().split() if STAMP.exists() else []
+
+
+def _fingerprint() -> str:
+    """With the folder, as an environment's programs hold absolute paths."""
+    inputs = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + os.fsencode(ROOT)
+    return hashlib.sha256(inputs).hexdigest()
+
+
+def _set_up(python: str, extras: "list[str]") -> None:
+    say(f"Setting up {VENV}. Later starts skip this.")
+    LOG.write_text("")
+    if not (_is_new_enough(tool("python")) and _succeeds(tool("python"), "-m", "pip", "--version")):
+        _create(python)
+    if not _is_installed("llama-cpp-python"):
+        _install_llama()
+    if not _is_installed("torch"):
+        _install_torch()
+    project = f".[{','.join(extras)}]" if extras else "."
+    _require(_pip("Installing ebbing and its libraries", "--editable", project))
+    STAMP.write_text(" ".join([_fingerprint(), *extras]))
+
+
+def _suitable_python() -> str:
+    if sys.version_info >= LEAST_PYTHON:
+        return sys.executable
+    for name in (tool("python"), *(f"python3.{minor}" for minor in range(LEAST_PYTHON[1], 20))):
+        if _is_new_enough(name):
+            return name
+    sys.exit(
+        f"ebbing needs Python 3.11 or newer, and this is {platform.python_version()}. "
+        "Install one from https://www.python.org/downloads/ and run this again."
+    )
+
+
+def _create(python: str) -> None:
+    if not _succeeds(python, "-c", "import ensurepip, venv"):
+        sys.exit(
+            "This Python can't make environments. On Debian or Ubuntu run: sudo apt install python3-venv"
+        )
+    for link in Path(tool("python")).parent.glob("python*"):
+        link.unlink()  # venv would keep links to a Python that is old or gone
+    _require(_step("Making the environment", python, "-m", "venv", str(VENV)))
+
+
+def _install_llama() -> None:
+    """Its makers' wheel where there is one that runs here; otherwise from source."""
+    name = "llama-cpp-python"
+    if not os.environ.get("CMAKE_ARGS") and _answers(f"{LLAMA_INDEX}/{name}/"):
+        wheel = ("--only-binary", name, "--extra-index-url", LLAMA_INDEX, name)
+        starts = "import llama_cpp; llama_cpp.llama_backend_init()"
+        if _pip("Fetching llama.cpp", *wheel) and _succeeds(tool("python"), "-c", starts):
+            return
+        _succeeds(tool("python"), "-m", "pip", "uninstall", "--yes", name)
+    _require_compiler()
+    _require(_pip("Building llama.cpp, which takes 10 minutes on two cores and less on more", name))
+
+
+def _install_torch() -> None:
+    """On Linux, the usual package brings gigabytes of CUDA that ebbing never uses."""
+    if MACOS and platform.machine() == "x86_64":
+        sys.exit("PyTorch has no current build for Intel Macs. On Apple silicon, use an arm64 Python.")
+    cpu_build = ("--no-deps", "--index-url", TORCH_INDEX, "torch")
+    if sys.platform == "linux" and _answers(f"{TORCH_INDEX}/torch/") and _pip("Fetching PyTorch", *cpu_build):
+        return
+    _require(_pip("Installing PyTorch from pip's usual sources", "torch"))
+
+
+def _require_compiler() -> None:
+    found = any(map(shutil.which, [*os.environ.get("CXX", "").split()[:1], "c++", "g++", "clang++", "cl"]))
+    if WINDOWS:
+        finder = Path(
+            os.environ.get("PROGRAMFILES(X86)", ""), "Microsoft Visual Studio/Installer/vswhere.exe"
+        )
+        found = found or finder.exists()
+        fix = 'Install Visual Studio Build Tools, with "Desktop development with C++".'
+    elif MACOS:
+        found = _succeeds("xcode-select", "--print-path")  # c++ is always there, if only as a stub
+        fix = "Run: xcode-select --install"
+    else:
+        fix = "Run: sudo apt install build-essential (on Fedora: sudo dnf install gcc-c++ make)"
+    if not found:
+        sys.exit(f"Building llama.cpp needs a C++ compiler. {fix}")
+
+
+def _is_installed(name: str) -> bool:
+    """At the pinned version, in any build: a user's own GPU build stays."""
+    code = f"import importlib.metadata as m; print(m.version({name!r}).partition('+')[0])"
+    answer = subprocess.run([tool("python"), "-c", code], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    return f"{name}=={answer.stdout.decode().strip()}" in CONSTRAINTS.read_text().split()
+
+
+def _is_new_enough(python: str) -> bool:
+    return _succeeds(python, "-c", f"import sys; sys.exit(sys.version_info < {LEAST_PYTHON})")
+
+
+def _answers(url: str) -> bool:
+    """Whether an index can be reached. pip would retry for minutes, and a name lookup has no timeout."""
+    answered = threading.Event()
+
+    def ask() -> None:
+        with contextlib.suppress(Exception):
+            urllib.request.urlopen(url, timeout=PROBE_SECONDS).close()
+            answered.set()
+
+    probe = threading.Thread(target=ask, daemon=True)
+    probe.start()
+    probe.join(PROBE_SECONDS)
+    return answered.is_set()
+
+
+def _pip(doing: str, *arguments: str) -> bool:
+    options = ("--disable-pip-version-check", "--no-input", "--constraint", CONSTRAINTS.name)
+    return _step(doing, tool("python"), "-m", "pip", "install", *options, *arguments)
+
+
+def _step(doing: str, *command: str) -> bool:
+    """Run a command into the log, with a sign of life while it lasts."""
+    say(f"{doing}...")
+    started = time.monotonic()
+    with LOG.open("ab") as log, subprocess.Popen(command, cwd=str(ROOT), stdout=log, stderr=log) as process:
+        while True:
+            try:
+                return process.wait(HEARTBEAT_SECONDS) == 0
+            except subprocess.TimeoutExpired:
+                minutes, seconds = divmod(round(time.monotonic() - started), 60)
+                say(f"  still working ({minutes}:{seconds:02})")
+
+
+def _require(succeeded: bool) -> None:
+    if not succeeded:
+        say("\n".join(LOG.read_text(errors="replace").splitlines()[-15:]))
+        sys.exit(f"That step failed. The whole log is in {LOG}. Run this again to go on from there.")
+
+
+def _succeeds(*command: str) -> bool:
+    try:
+        return subprocess.call(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) == 0
+    except OSError:
+        return False
+
+
+def _one_at_a_time() -> "contextlib.AbstractContextManager[object]":
+    """A lock that the system lets go of when this process ends, however it ends."""
+    lock = (VENV / "setup.lock").open("w")
+    for attempt in range(sys.maxsize):
+        try:
+            if WINDOWS:
+                import msvcrt
+
+                msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            break
+        except (BlockingIOError, PermissionError):
+            if attempt == 0:
+                say("Waiting for another set-up of this folder to finish...")
+            time.sleep(0.5)
+    return lock
