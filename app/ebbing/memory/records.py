@@ -1,5 +1,7 @@
 """What ebbing keeps. Records are immutable: a change makes a new one."""
 
+import hashlib
+import json
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -26,11 +28,20 @@ def new_id() -> str:
     return uuid.uuid4().hex
 
 
+def identity(*parts: str) -> str:
+    """The same id for the same parts, without showing them."""
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+
 class Scope(NamedTuple):
     """Whose memories and chats these are. Nothing crosses scopes."""
 
     app: str
     user: str
+
+    @property
+    def id(self) -> str:
+        return identity(*self)[:16]
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +101,7 @@ class Memory:
     slots: tuple[str, ...] = ()  # whom and what it is about, to find the memory that a change replaces
     sources: tuple[Source, ...] = ()
     revisions: tuple[Revision, ...] = ()
-    recalls: tuple[datetime, ...] = ()
+    recalls: tuple[datetime, ...] = ()  # one for each gain in strength
     extra: str = ""  # JSON that an integration keeps with the memory
     mode: Mode = field(default="gentle", compare=False)  # from the settings; not stored
 
@@ -99,6 +110,15 @@ class Memory:
         if self.pinned or self.mode == "off" or self.kind in ("overview", "portrait"):
             return False
         return not (self.lasting and self.mode == "gentle")
+
+    @property
+    def is_standing(self) -> bool:
+        """Whether it belongs in every prompt."""
+        return self.kind == "fact" and (self.pinned or "instruction" in self.topics)
+
+    @property
+    def last_said_at(self) -> datetime:
+        return max([self.said_at, *(source.at for source in self.sources)])
 
     @property
     def threshold(self) -> float:
@@ -150,6 +170,7 @@ class Receipt:
     """What memory did for one event. It holds ids only, so a forget has nothing to blank here."""
 
     recalled: tuple[str, ...] = ()  # memories recalled for this reply
+    added: tuple[str, ...] = ()  # passages, journal entries and new pins put beside them
     context: tuple[str, ...] = ()  # every memory and passage that was in the reply's context
     masked: tuple[str, ...] = ()  # the kinds of secret taken out of this message
 

@@ -1,0 +1,114 @@
+"""MemoryBank: the one door to memory for every front end."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from ebbing.bank import arguments
+from ebbing.bank.chats import Chats
+from ebbing.bank.curation import Curation
+from ebbing.bank.erasure import Erasure
+from ebbing.bank.journal import Journal
+from ebbing.bank.learning import Learning, Said
+from ebbing.bank.recalling import Recalling
+from ebbing.bank.shelf import Shelf
+from ebbing.bank.undo import Undo
+from ebbing.errors import InputError
+from ebbing.memory import consolidation
+from ebbing.memory.clock import moment
+from ebbing.memory.records import Change, Event, Memory, Recall, Scope
+from ebbing.memory.reinforcement import reinforced
+from ebbing.runtime.embedder import shared_embedder
+from ebbing.settings import Home, Settings, data_folder, load_settings
+from ebbing.store.states import States
+from ebbing.store.store import Store
+
+
+class MemoryBank:
+    """One user's memories and chats. Threads may share it, and processes may share its store.
+
+    `open`, the methods below it and `chats` are public. The other attributes are the parts that
+    ebbing's own front ends use, and may change in any release.
+    """
+
+    def __init__(self, home: Path, scope: Scope, settings: Settings) -> None:
+        self.home = home
+        self.scope = scope
+        self.settings = settings
+        self.store = Store(home)
+        self.shelf = Shelf(self.store, scope, settings.forgetting, shared_embedder(settings.embedder))
+        self.states = States(self.store, scope)
+        self.chats = Chats(self.store, scope, self.shelf.embedder)
+        self.learning = Learning(self.shelf, settings.topic_set)
+        self.recalling = Recalling(self.shelf, self.chats)
+        self.curation = Curation(self.shelf, self.learning, settings.topic_set)
+        self.erasure = Erasure(self.shelf, self.chats, self.curation, self.drop_copies)
+        self.journal = Journal(self.shelf)
+        self.undo = Undo(self.shelf)
+
+    @classmethod
+    def open(cls, home: Home = None, *, user: str = "default", app: str = "ebbing") -> Self:
+        """Open the store in `home`, or in the user's data folder, creating it if need be."""
+        scope = Scope(arguments.not_empty(app, "app's name"), arguments.not_empty(user, "user's name"))
+        bank = cls(data_folder(home), scope, load_settings(home))
+        if days := bank.settings.erase_after_days:
+            bank.erasure.sweep(moment(), days)
+        return bank
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def observe(self, text: str, *, at: datetime | None = None, source: Event | None = None) -> list[Change]:
+        """Learn the lasting facts in one user message. `source` is its stored event, if it has one."""
+        if source is not None and not isinstance(source, Event):
+            raise InputError("`source` must be the Event that chats.append returned.")
+        if source and source.role != "user":
+            return []
+        return self.learning.learn([Said(text, moment(at or (source and source.at) or None), event=source)])[
+            0
+        ]
+
+    def remember(self, text: str, *, at: datetime | None = None) -> Memory:
+        """Store `text` as given, superseding nothing."""
+        said = Said(arguments.not_empty(text, "memory"), moment(at), way="as given")
+        return self.learning.learn([said])[0][0].memory
+
+    def recall(self, query: str, *, k: int = 5, at: datetime | None = None) -> list[Recall]:
+        """Up to `k` memories that fit `query`, best first. Reinforces nothing."""
+        at = moment(at)
+        return self.recalling.rank(self.recalling.query(query, at), at, arguments.count(k))
+
+    def reinforce(self, ids: Iterable[str], *, at: datetime | None = None) -> None:
+        """These memories were used: they gain strength, and their curves start again."""
+        when = moment(at)
+        self.curation.update([ids] if isinstance(ids, str) else ids, lambda memory: reinforced(memory, when))
+
+    def memories(self, *, at: datetime | None = None) -> list[Memory]:
+        """The current facts, faded ones too, in the order they were learned."""
+        at = moment(at)
+        with self.shelf.held() as memories:
+            return [memory for memory in memories.values() if memory.kind == "fact" and memory.is_current(at)]
+
+    def pin(self, id: str) -> None:
+        """A pinned memory never fades and is in every prompt."""
+        self.curation.set_pinned([id], True)
+
+    def unpin(self, id: str) -> None:
+        self.curation.set_pinned([id], False)
+
+    def forget(self, id: str) -> None:
+        """Erase a memory, the chain it superseded, its source words and their echoes. There is no undo."""
+        self.erasure.forget([id])
+
+    def drop_copies(self) -> None:
+        """Not public. Lets go of the text that caches hold, after an erasure."""
+        self.chats.passages.drop()
+        self.learning.drop()
+        consolidation.clear_cache()

@@ -1,0 +1,126 @@
+"""One scope's chats: storing, listing and searching them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import get_args
+
+from ebbing.bank import arguments
+from ebbing.bank.passages import Passages
+from ebbing.errors import InputError, NotFoundError
+from ebbing.memory.blanks import blank, without_blanks
+from ebbing.memory.clock import moment
+from ebbing.memory.ranking import make_query
+from ebbing.memory.records import Chat, Event, Passage, Role, Scope, new_id
+from ebbing.memory.secrets import mask
+from ebbing.runtime.embedder import Embedder
+from ebbing.store.chat_tables import ChatTables
+from ebbing.store.store import Store
+from ebbing.store.tombstones import Tombstones, part_key
+
+TITLE_LENGTH = 60
+
+
+class Chats:
+    """`create`, `append` and `search` are public. The rest serves ebbing's own front ends."""
+
+    def __init__(self, store: Store, scope: Scope, embedder: Embedder) -> None:
+        self._store = store
+        self._embedder = embedder
+        self._tombstones = Tombstones(store, scope)
+        self.tables = ChatTables(store, scope)
+        self.passages = Passages(store, self.tables, embedder)
+
+    def create(self) -> Chat:
+        """Start an empty chat."""
+        now = moment()
+        chat = Chat(new_id(), now, now)
+        self.add(chat)
+        return chat
+
+    def append(
+        self, chat_id: str, role: Role, text: str, *, author: str | None = None, at: datetime | None = None
+    ) -> Event:
+        """Store one message, with its secrets masked. Extracts nothing."""
+        if role not in get_args(Role):
+            raise InputError(f'The role must be "user" or "assistant", not {role!r}.')
+        event = Event(new_id(), self.get(chat_id).id, role, author, arguments.storable(text), moment(at))
+        return self.add_events([event])[0]
+
+    def search(self, query: str, *, k: int = 10) -> list[Passage]:
+        """Up to `k` stored messages that fit `query`, best first."""
+        asked = make_query(arguments.storable(query, "query"), self._embedder.embed, at=moment())
+        return self.passages.search(asked, arguments.count(k))
+
+    def add(self, chat: Chat) -> None:
+        """Store a chat made elsewhere, less what was forgotten. One with the same id is left alone."""
+        with self._store.transaction():
+            title = blank(_safe(chat.title), self._tombstones.spans(part_key(chat.id, "title")))
+            summary = "" if self._tombstones.spans(part_key(chat.id, "summary")) else _safe(chat.summary)
+            self.tables.add_chat(replace(chat, title=title, summary=summary))
+
+    def add_events(self, events: Sequence[Event], *, extract: bool = False, batch: str = "") -> list[Event]:
+        """Store the events whose key is new, masked and less what was forgotten, and return those.
+
+        With `extract`, the user's messages are marked as awaiting extraction.
+        """
+        stored = []
+        with self._store.transaction():
+            for chat_id in {event.chat_id for event in events}:
+                self.get(chat_id)
+            for event in map(self.cleaned, events):
+                if not self.tables.event_with_key(event.key) and not self.tables.event(event.id):
+                    awaiting = extract and event.role == "user"
+                    self.tables.add_event(event, awaiting_extraction=awaiting, batch=batch)
+                    stored.append(event)
+        return stored
+
+    def cleaned(self, event: Event) -> Event:
+        """The event as it would be stored."""
+        key = event.key or event.id
+        masked = mask(arguments.storable(event.text))
+        return replace(
+            event,
+            key=key,
+            author=event.author and arguments.storable(event.author, "author"),
+            text=blank(masked.text, self._tombstones.spans(key)),
+            receipt=replace(event.receipt, masked=event.receipt.masked or masked.kinds),
+            payload=""
+            if event.payload and self._tombstones.spans(part_key(key, "payload"))
+            else event.payload,
+        )
+
+    def all(self) -> list[Chat]:
+        """The latest first. An unnamed chat has its first words for a title."""
+        return [_titled(*row) for row in self.tables.chats()]
+
+    def get(self, chat_id: str) -> Chat:
+        """By its id, or by a prefix that only it has."""
+        with self._store.locked():
+            rows = self.tables.chats(arguments.not_empty(chat_id, "chat id"))
+            rows = rows or self.tables.chats(arguments.by_prefix(chat_id, (c.id for c in self.all()), "chat"))
+        return _titled(*rows[0])
+
+    def events(self, chat_id: str) -> list[Event]:
+        return self.tables.events_of(chat_id)
+
+    def event(self, event_id: str) -> Event:
+        if event := self.tables.event(event_id):
+            return event
+        raise NotFoundError(f"No message has the id {event_id!r}. Its chat may have been deleted.")
+
+    def rename(self, chat_id: str, title: str) -> Chat:
+        chat = replace(self.get(chat_id), title=" ".join(_safe(arguments.not_empty(title, "title")).split()))
+        self.tables.set_title(chat.id, chat.title)
+        return chat
+
+
+def _safe(text: str) -> str:
+    return mask(arguments.storable(text)).text
+
+
+def _titled(chat: Chat, first_words: str) -> Chat:
+    if without_blanks(chat.title).strip():
+        return chat
+    words = " ".join(without_blanks(first_words, "…").split())
+    return replace(chat, title=words if len(words) <= TITLE_LENGTH else words[: TITLE_LENGTH - 1] + "…")

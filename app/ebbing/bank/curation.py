@@ -1,0 +1,128 @@
+"""What the user does to memories by hand, short of forgetting them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, Literal
+
+from ebbing.bank import arguments
+from ebbing.bank.learning import Learning
+from ebbing.bank.shelf import Shelf
+from ebbing.errors import InputError
+from ebbing.memory.clock import moment
+from ebbing.memory.consolidation import slots
+from ebbing.memory.records import Memory, Revision
+from ebbing.memory.secrets import mask
+from ebbing.memory.topics import Topics
+
+Keep = Literal["this", "other", "both"]
+
+
+class Curation:
+    """Every method takes ids or unique prefixes, and makes one commit."""
+
+    def __init__(self, shelf: Shelf, learning: Learning, topics: Topics) -> None:
+        self._shelf = shelf
+        self._learning = learning
+        self._topics = topics
+
+    def update(self, ids: Iterable[str], change: Callable[[Memory], Memory]) -> list[Memory]:
+        with self._shelf.held():
+            memories = {memory.id: memory for memory in map(self._shelf.get, ids)}
+            return [self._shelf.put(change(memory)) for memory in memories.values()]
+
+    def set_pinned(self, ids: Iterable[str], pinned: bool) -> list[Memory]:
+        def change(memory: Memory) -> Memory:
+            # Its curve stood still while it was pinned, so it doesn't fade the moment the pin goes.
+            start = (
+                max(moment(), memory.last_recalled_at) if memory.pinned > pinned else memory.last_recalled_at
+            )
+            return _touched(memory, pinned=pinned, last_recalled_at=start)
+
+        return self.update(ids, change)
+
+    def set_topics(self, ids: Iterable[str], topics: Sequence[str]) -> list[Memory]:
+        if unknown := [topic for topic in topics if topic not in self._topics.labels]:
+            raise InputError(
+                f"There is no topic {unknown[0]!r}. The topics are {', '.join(self._topics.labels)}."
+            )
+        lasts = "instruction" in topics
+        return self.update(ids, lambda m: _touched(m, topics=tuple(topics), lasting=m.lasting or lasts))
+
+    def set_expiry(self, ids: Iterable[str], expires_at: datetime | None) -> list[Memory]:
+        until = expires_at and moment(expires_at)
+        return self.update(ids, lambda memory: _touched(memory, expires_at=until))
+
+    def restore(self, ids: Iterable[str]) -> list[Memory]:
+        """Bring back faded, expired or superseded memories. Their curves start again."""
+        now = moment()
+
+        def change(memory: Memory) -> Memory:
+            until = memory.expires_at if memory.expires_at and memory.expires_at > now else None
+            return _touched(
+                memory, last_recalled_at=now, expires_at=until, superseded_by=None, superseded_at=None
+            )
+
+        return self.update(ids, change)
+
+    def edit(self, memory_id: str, text: str) -> Memory:
+        """Reword a memory. The old wording is kept as a revision."""
+        text = mask(arguments.not_empty(text, "memory").strip()).text
+        memory = self._shelf.get(memory_id)
+        if text == memory.text:
+            return memory
+        derived: dict[str, Any] = {}
+        if memory.kind == "fact":
+            (fact,) = self._learning.extractor.describe([text], moment())
+            derived = {"lasting": memory.lasting or fact.lasting, "due": fact.due, "slots": slots(text)}
+
+        def change(memory: Memory) -> Memory:
+            revisions = (*memory.revisions, Revision(memory.text, moment()))
+            return _touched(memory, text=text, edited=True, revisions=revisions, **derived)
+
+        return self.update([memory.id], change)[0]
+
+    def roll_back(self, memory_id: str, revision: int) -> Memory:
+        """Go back to a revision, counted from 1. That is an edit too, so nothing is lost."""
+        revisions = self._shelf.get(memory_id).revisions
+        if not 1 <= revision <= len(revisions):
+            raise InputError(f"There is no revision {revision}. This memory has {len(revisions)}.")
+        return self.edit(memory_id, revisions[revision - 1].text)
+
+    def rivals(self, memory: Memory) -> list[Memory]:
+        """The memories that this one is flagged against, for the user to settle."""
+        with self._shelf.held() as memories:
+            found = [memories[id] for id in memory.review if id in memories]
+            found += self._shelf.linked("reviews", memory.id)
+        return [] if memory.superseded_by else [rival for rival in found if not rival.superseded_by]
+
+    def settle(self, memory_id: str, keep: Keep) -> Memory:
+        """Settle a flagged pair: the one not kept becomes the other's history."""
+        with self._shelf.held():
+            memory = self._shelf.get(memory_id)
+            if not (rivals := self.rivals(memory)):
+                raise InputError("That memory is not flagged for review.")
+            for rival in rivals:
+                rival = _touched(rival, review=tuple(id for id in rival.review if id != memory.id))
+                self._shelf.put(_superseded(rival, memory) if keep == "this" else rival)
+            memory = _touched(memory, review=())
+            return self._shelf.put(_superseded(memory, rivals[0]) if keep == "other" else memory)
+
+    def history(self, memory: Memory) -> list[Memory]:
+        """The whole chain that it superseded, the latest first."""
+        chain: dict[str, Memory] = {}
+        with self._shelf.held():
+            waiting = [memory]
+            while waiting:
+                older = self._shelf.linked("superseded by", waiting.pop().id)
+                waiting += [old for old in older if old.id not in chain]
+                chain.update((old.id, old) for old in older)
+        return sorted(chain.values(), key=lambda old: old.said_at, reverse=True)
+
+
+def _touched(memory: Memory, **changes: Any) -> Memory:
+    return replace(memory, updated_at=moment(), **changes)
+
+
+def _superseded(memory: Memory, winner: Memory) -> Memory:
+    return replace(memory, superseded_by=winner.id, superseded_at=moment(), pinned=False)

@@ -1,0 +1,125 @@
+"""Forgetting, which is final: the words leave every file, and can't come back by import or restore."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date, datetime, timedelta
+
+from ebbing.bank.chats import Chats
+from ebbing.bank.curation import Curation
+from ebbing.bank.erasure_plan import Plan, Planner
+from ebbing.bank.shelf import Shelf
+from ebbing.memory.blanks import blank
+from ebbing.memory.clock import local_day
+from ebbing.memory.records import Memory
+from ebbing.store.states import States, chat_state_names
+from ebbing.store.store import Removal
+from ebbing.store.tombstones import WHOLE, Tombstones, part_key
+
+
+class Erasure:
+    def __init__(
+        self, shelf: Shelf, chats: Chats, curation: Curation, drop_copies: Callable[[], None]
+    ) -> None:
+        self._shelf = shelf
+        self._store = shelf.store
+        self._chats = chats
+        self._curation = curation
+        self._drop_copies = drop_copies
+        self._tombstones = Tombstones(shelf.store, shelf.scope)
+
+    def preview(self, ids: Iterable[str]) -> Plan:
+        """What `forget` would take. Writes nothing."""
+        with self._shelf.held() as memories:
+            chosen = [self._shelf.get(id) for id in ids]
+            going = {old.id: old for memory in chosen for old in (memory, *self._curation.history(memory))}
+            return Planner(self._store, self._shelf.scope, memories, list(going.values())).plan()
+
+    def forget(self, ids: Iterable[str]) -> Plan:
+        with self._shelf.held():
+            plan = self.preview(ids)
+            if plan.memories:
+                with self._erasing([memory.id for memory in plan.memories], plan):
+                    self._apply(plan)
+        return plan
+
+    def learned_in(self, chat_id: str) -> list[Memory]:
+        """The facts that were said in this chat and nowhere else."""
+        with self._shelf.held() as memories:
+            facts = (memory for memory in memories.values() if memory.kind == "fact")
+            return [fact for fact in facts if {source.chat_id for source in fact.sources} == {chat_id}]
+
+    def delete_chat(self, chat_id: str, *, forget_learned: bool = False) -> None:
+        """Erase a chat and what was written about it. Reflection writes those days again without it."""
+        with self._shelf.held():
+            chat_id = self._chats.get(chat_id).id
+            plan = self.preview([memory.id for memory in self.learned_in(chat_id)] if forget_learned else [])
+            derived = [
+                memory.id
+                for memory in self._shelf.linked("derived")
+                if not (memory.edited or memory.pinned) and chat_id in {s.chat_id for s in memory.sources}
+            ]
+            with self._erasing([*(memory.id for memory in plan.memories), *derived], plan):
+                self._apply(plan)
+                self._chats.tables.delete_chat(chat_id)
+                for name in chat_state_names(chat_id):
+                    States(self._store, self._shelf.scope).delete(name)
+
+    def discard(self, ids: Iterable[str]) -> None:
+        """Erase memories from every file but leave the chats as they are."""
+        if ids := list(ids):
+            with self._erasing(ids, Plan([])):
+                pass
+
+    def erase_everything(self) -> None:
+        """Every memory and chat of this scope. Tombstones stay: they hold no text."""
+        with self._erasing(None, Plan([])):
+            self._chats.tables.delete_all()
+
+    def sweep(self, at: datetime, days: int) -> int:
+        """Forget what has lain faded or expired for `days`, and say how many went."""
+        cutoff = at - timedelta(days=days)
+        with self._shelf.held() as memories:
+            ids = [memory.id for memory in memories.values() if memory.state(cutoff) in ("faded", "expired")]
+            return len(self.forget(ids).memories) if ids else 0
+
+    def was_forgotten(self, key: str) -> bool:
+        """Whether the memory with this id, or what `day_key` names, was forgotten."""
+        return WHOLE in self._tombstones.spans(key)
+
+    @contextmanager
+    def _erasing(self, ids: list[str] | None, plan: Plan) -> Iterator[None]:
+        try:
+            with self._shelf.removing(Removal(self._shelf.scope, ids, plan.derived)):
+                yield
+        finally:
+            self._drop_copies()
+
+    def _apply(self, plan: Plan) -> None:
+        tables, bury = self._chats.tables, self._tombstones.add
+        for memory in plan.memories:
+            bury(memory.id)
+            if memory.kind == "journal":
+                bury(day_key(memory.due or local_day(memory.said_at)))
+            for source in memory.sources if memory.kind == "fact" else ():
+                if source.key:
+                    bury(source.key, source.spans or [WHOLE])
+        for event, spans in plan.events:
+            tables.rewrite_event(event)
+            bury(event.key, spans)
+        for key in plan.payloads:
+            bury(part_key(key, "payload"))
+        for chat, spans in plan.titles:
+            tables.set_title(chat.id, blank(chat.title, spans))
+            bury(part_key(chat.id, "title"), spans)
+        for chat, spans in plan.summaries:
+            tables.set_summary(chat.id, blank(chat.summary, spans), chat.summarised)
+            bury(part_key(chat.id, "summary"))
+        for memory_id, spans in plan.derived.items():
+            bury(memory_id, spans)
+        for scope, name, value in plan.states:
+            States(self._store, scope).set(name, value)
+
+
+def day_key(day: date) -> str:
+    """The tombstone of a day whose journal entry the user erased."""
+    return part_key(day.isoformat(), "journal")

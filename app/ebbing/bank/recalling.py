@@ -1,0 +1,62 @@
+"""Finds what bears on a message. Nothing here changes a memory."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import datetime
+
+from ebbing.bank import arguments
+from ebbing.bank.chats import Chats
+from ebbing.bank.shelf import Shelf
+from ebbing.memory.blanks import blank, without_blanks
+from ebbing.memory.echoes import Closeness, Echoes
+from ebbing.memory.ranking import Query, Verdict, make_query
+from ebbing.memory.records import Event, Memory, Recall
+
+_HIDDEN = ("faded", "superseded", "expired")
+_SPARE_PASSAGES = 10
+
+
+class Recalling:
+    def __init__(self, shelf: Shelf, chats: Chats) -> None:
+        self._shelf = shelf
+        self._chats = chats
+
+    def query(self, text: str, at: datetime, *, previous: str = "") -> Query:
+        return make_query(
+            arguments.storable(text, "query"), self._shelf.embedder.embed, at=at, previous=previous
+        )
+
+    def rank(self, query: Query, at: datetime, k: int) -> list[Recall]:
+        with self._shelf.searchable() as indexes:
+            return indexes["fact"].rank(query, at, k)
+
+    def explain(self, text: str, at: datetime, k: int) -> list[Verdict]:
+        """What a question recalls, then the near misses, each with its reason."""
+        query = self.query(text, at)
+        with self._shelf.searchable() as indexes:
+            return indexes["fact"].explain(query, at, k)
+
+    def standing(self, at: datetime) -> list[Memory]:
+        """What belongs in every prompt: instructions, then pins, the oldest first."""
+        found = [m for m in self._shelf.linked("standing") if m.state(at) not in _HIDDEN]
+        return sorted(found, key=lambda memory: ("instruction" not in memory.topics, memory.created_at))
+
+    def passages(self, query: Query, at: datetime, k: int, *, skip: Collection[str] = ()) -> list[Event]:
+        """Past messages for the prompt, without the facts that have since been hidden."""
+        found = self._chats.passages.search(query, k + len(skip) + _SPARE_PASSAGES)
+        events = (self.as_current(passage.event, at) for passage in found if passage.event.id not in skip)
+        return [event for event in events if any(map(str.isalnum, without_blanks(event.text)))][:k]
+
+    def as_current(self, event: Event, at: datetime) -> Event:
+        """The event with the words of faded, superseded and expired facts blanked."""
+        with self._shelf.held() as memories:
+            if event.role == "user":
+                hidden = [m for m in self._shelf.linked("source", event.key) if m.state(at) in _HIDDEN]
+                spans = [span for m in hidden for s in m.sources if s.key == event.key for span in s.spans]
+            else:
+                heard = [memories[id] for id in event.receipt.context if id in memories]
+                for asked in self._chats.tables.events_before(event, 1):
+                    heard += self._shelf.linked("source", asked.key)
+                echoes = Echoes(m.text for m in heard if m.kind == "fact" and m.state(at) in _HIDDEN)
+                spans = echoes.find(event.text, Closeness.IN_CONTEXT)
+        return replace(event, text=blank(event.text, spans))

@@ -1,0 +1,127 @@
+"""Words the prompt from a chat's events and their receipts.
+
+It is worded afresh for each turn. While nothing changes, it comes out the same and only grows at its
+end, so the model's cache holds; once a memory is forgotten or superseded, it is gone from every turn.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from itertools import zip_longest
+
+from ebbing.bank import MemoryBank
+from ebbing.memory.blanks import sentences, without_blanks
+from ebbing.memory.clock import local_day
+from ebbing.memory.ranking import asks_about_self, terms
+from ebbing.memory.records import Event, Memory, Receipt
+from ebbing.runtime.chat_model import ChatMessage
+
+# Small models answer far more often from "I told you" than from notes about "the user".
+TOLD = "Earlier I told you:"
+NOTHING = "(You remember nothing about this. Unless I said it above, tell me that you don't know.)"
+STANDING = "Always keep in mind what the user has told you:"
+PORTRAIT = "Your impression of the user:"
+SUMMARY = "Earlier in this chat the user said:"
+PASSAGE_LENGTH = 400
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The system prompt's parts. They stay fixed until old turns are dropped."""
+
+    persona: str
+    standing: tuple[str, ...] = ()
+    portrait: Memory | None = None
+    summary: str = ""
+
+
+@dataclass
+class Prompt:
+    messages: list[ChatMessage] = field(default_factory=list)
+    shown: dict[str, Memory | Event] = field(default_factory=dict)  # the memories and passages in it
+
+    def say(self, role: str, content: str) -> None:
+        if self.messages and self.messages[-1]["role"] == role:
+            self.messages[-1]["content"] += f"\n\n{content}"  # most templates insist that the roles alternate
+        else:
+            self.messages.append({"role": role, "content": content})
+
+
+def word_prompt(
+    bank: MemoryBank, opening: Opening, events: Sequence[Event], coming: Receipt, at: datetime
+) -> Prompt:
+    """`coming` is what goes before the last message, which has no reply yet to hold its receipt."""
+    prompt = Prompt()
+    with bank.shelf.held() as memories:
+        prompt.say("system", _system(opening, memories, prompt, at))
+        for event, after in zip_longest(events, events[1:]):
+            text = without_blanks(event.text, "…")
+            if event.role == "assistant":
+                if text and len(prompt.messages) > 1:
+                    prompt.say("assistant", text)
+            elif text:
+                notes = _notes(bank, memories, event, after.receipt if after else coming, prompt, at)
+                prompt.say("user", f"{notes}\n\n{text}" if notes else text)
+    return prompt
+
+
+def fact_line(memory: Memory, today: date) -> str:
+    past = ", now in the past" if memory.due and memory.due < today else ""
+    return f"- {_one_line(memory.text)} (said {local_day(memory.said_at)}{past})"
+
+
+def _system(opening: Opening, memories: Mapping[str, Memory], prompt: Prompt, at: datetime) -> str:
+    standing = [memories[id] for id in opening.standing if id in memories and memories[id].is_current(at)]
+    prompt.shown.update((memory.id, memory) for memory in standing)
+    parts = [opening.persona]
+    if standing:
+        parts.append("\n".join([STANDING, *(fact_line(memory, local_day(at)) for memory in standing)]))
+    if opening.portrait and (portrait := _one_line(opening.portrait.text)):
+        prompt.shown[opening.portrait.id] = opening.portrait
+        parts.append(f"{PORTRAIT} {portrait}")
+    if summary := without_blanks(opening.summary).strip():
+        parts.append(f"{SUMMARY}\n{summary}")
+    return "\n\n".join(parts)
+
+
+def _notes(
+    bank: MemoryBank,
+    memories: Mapping[str, Memory],
+    asked: Event,
+    receipt: Receipt,
+    prompt: Prompt,
+    at: datetime,
+) -> str:
+    facts, others = [], []
+    for id in (*receipt.recalled, *receipt.added):
+        if id in prompt.shown:
+            continue
+        if (memory := memories.get(id)) and memory.is_current(at):
+            prompt.shown[id] = memory
+            if memory.kind == "fact":
+                facts.append(fact_line(memory, local_day(asked.at)))
+            else:
+                others.append(
+                    f"Your journal for {memory.due}: {_one_line(bank.journal.as_current(memory, at).text)}"
+                )
+        elif passage := bank.chats.tables.event(id):
+            prompt.shown[id] = passage
+            who = "I" if passage.role == "user" else "you"
+            words = _excerpt(bank.recalling.as_current(passage, at).text, asked.text)
+            others.append(f"On {local_day(passage.at)} {who} said: {words}")
+    if not (receipt.recalled or receipt.added) and asks_about_self(asked.text):
+        return NOTHING
+    return "\n".join([TOLD, *facts, *others] if facts else others)
+
+
+def _excerpt(text: str, question: str) -> str:
+    """Of a long passage, the stretch that starts at the sentence closest to the question."""
+    if len(text) > PASSAGE_LENGTH and (parts := sentences(text)):
+        wanted = set(terms(question))
+        best = max(range(len(parts)), key=lambda row: len(wanted.intersection(terms(parts[row]))))
+        text = " ".join(parts[best:])
+    return _one_line(text)[:PASSAGE_LENGTH]
+
+
+def _one_line(text: str) -> str:
+    return " ".join(without_blanks(text).split())

@@ -1,0 +1,44 @@
+"""The running summary of the turns that fell out of the context: the user's key sentences, verbatim."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ebbing.bank import MemoryBank
+from ebbing.memory.blanks import BLANK, blank, sentences, without_blanks
+from ebbing.memory.ranking import terms
+from ebbing.memory.records import Event
+
+LONGEST_LINE = 160
+
+
+def summarise(bank: MemoryBank, summary: str, dropped: Sequence[Event], most: int) -> str:
+    """At most `most` lines, of which the old summary keeps a share."""
+    old = [line for line in summary.splitlines() if BLANK not in line]
+    said = [line for event in dropped if event.role == "user" for line in _lines(bank, event)]
+    new = key_lines(said, most - min(len(old), most // 2))
+    return "\n".join([*key_lines(old, most - len(new)), *new])
+
+
+def key_lines(lines: Sequence[str], most: int) -> list[str]:
+    """The lines that between them cover the most of what was talked about, in their order."""
+    words = {line: set(terms(line)) for line in lines}
+    weights = Counter(word for found in words.values() for word in found)
+    chosen: set[str] = set()
+    while len(chosen) < most and any(weights.values()):
+        best = max(
+            words, key=lambda line: sum(weights[word] for word in words[line]) / (4 + len(words[line])) ** 0.5
+        )
+        chosen.add(best)
+        for word in words[best]:
+            weights[word] = 0
+    return [line for line in words if line in chosen]
+
+
+def _lines(bank: MemoryBank, event: Event) -> list[str]:
+    """Facts are left to recall, which knows when they have faded or changed."""
+    facts = bank.shelf.linked("source", event.key)
+    spans = [
+        span for fact in facts for source in fact.sources if source.key == event.key for span in source.spans
+    ]
+    rest = without_blanks(blank(event.text, spans), "\n")
+    return [f"- {sentence[:LONGEST_LINE]}" for sentence in sentences(rest) if len(terms(sentence)) > 1]

@@ -1,0 +1,37 @@
+"""The persona and reflection prompts. A file of the same name in the user's folder replaces ours."""
+
+from pathlib import Path
+from string import Template
+
+from ebbing.decoding import decode_text
+from ebbing.errors import SettingsError
+from ebbing.settings import Home, settings_folder
+
+BUILT_IN = Path(__file__).with_name("templates")
+PERSONA = "persona-"
+
+
+def user_templates(home: Home) -> Path:
+    return settings_folder(home) / "templates"
+
+
+def personas(home: Home) -> list[str]:
+    files = (file for folder in (BUILT_IN, user_templates(home)) for file in folder.glob(f"{PERSONA}*.txt"))
+    return sorted({file.stem.removeprefix(PERSONA) for file in files})
+
+
+def persona(home: Home, name: str, *, today: str) -> str:
+    if name not in (known := personas(home)):
+        raise SettingsError(f"There is no persona {name!r}. The personas are {', '.join(known)}.")
+    return fill(home, PERSONA + name, today=today)
+
+
+def fill(home: Home, name: str, **values: str) -> str:
+    """The template with each `$name` filled in. Any other `$` is plain text."""
+    own = user_templates(home) / f"{name}.txt"
+    path = own if own.exists() else BUILT_IN / own.name
+    try:
+        text = decode_text(path.read_bytes(), str(path))
+    except OSError as error:
+        raise SettingsError(f"Can't read {path}: {error.strerror}.") from None
+    return Template(text).safe_substitute(values).strip()

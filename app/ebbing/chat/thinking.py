@@ -1,0 +1,49 @@
+"""Separates a model's `<think>` text from its reply, as the pieces arrive."""
+
+from collections.abc import Iterator
+
+from ebbing.chat.steps import Thought, Words
+
+OPEN, CLOSE = "<think>", "</think>"
+
+
+class ThinkingFilter:
+    def __init__(self) -> None:
+        self._raw = ""
+        self._sent = {Thought: "", Words: ""}
+
+    @property
+    def reply(self) -> str:
+        thought, words = self._split(self._raw)
+        if not thought and CLOSE in words and OPEN not in words:
+            words = words.partition(CLOSE)[2]  # some chat templates write the opening tag themselves
+        return words.strip()
+
+    def feed(self, piece: str) -> Iterator[Thought | Words]:
+        self._raw += piece
+        return self._news(_without_half_tag(self._raw))
+
+    def finish(self) -> Iterator[Thought | Words]:
+        return self._news(self._raw)
+
+    def _news(self, raw: str) -> Iterator[Thought | Words]:
+        for kind, text in zip(self._sent, self._split(raw), strict=True):
+            if new := text[len(self._sent[kind]) :]:
+                self._sent[kind] = text
+                yield kind(new)
+
+    @staticmethod
+    def _split(raw: str) -> tuple[str, str]:
+        """Only a reply that opens with the tag thinks: further in, it is something being talked about."""
+        raw = raw.lstrip()
+        if not raw.startswith(OPEN):
+            return "", raw
+        thought, _, words = raw.removeprefix(OPEN).partition(CLOSE)
+        return thought.lstrip(), words.lstrip()
+
+
+def _without_half_tag(raw: str) -> str:
+    start = raw.rfind("<", -len(CLOSE))
+    tail = raw[start:]
+    is_half = start >= 0 and any(tag.startswith(tail) and tag != tail for tag in (OPEN, CLOSE))
+    return raw[:start] if is_half else raw

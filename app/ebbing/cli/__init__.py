@@ -1,0 +1,64 @@
+"""The `ebbing` command. Commands import what they need when they run, so that `--help` is quick."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ebbing.cli import ask, memories, models
+from ebbing.cli.profile import APP_HELP, USER_HELP, Profile
+from ebbing.cli.terminal import say_error
+from ebbing.errors import EbbingError
+
+app = typer.Typer(
+    help="A private assistant that remembers you and forgets as people do. With no command, opens the app.",
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they print local variables, the user's text among them
+    rich_markup_mode=None,
+)
+app.command()(ask.ask)
+app.add_typer(memories.app, name="memories")
+app.add_typer(models.app, name="models")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"ebbing {version('ebbing')}")
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context,
+    user: Annotated[str | None, typer.Option("--user", metavar="NAME", help=USER_HELP)] = None,
+    app_name: Annotated[str | None, typer.Option("--app", metavar="NAME", help=APP_HELP)] = None,
+    models_dir: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Find models here, as `models bundle` wrote them.")
+    ] = None,
+    incognito: Annotated[bool, typer.Option("--incognito", help="Recall, but save nothing.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    context.obj = profile = Profile(user, app_name, incognito)
+    if models_dir:
+        os.environ["EBBING_MODELS_DIR"] = str(models_dir.expanduser().absolute())
+    if context.invoked_subcommand is None:
+        from ebbing.tui import run_app
+
+        run_app(user=profile.user, app=profile.app, incognito=incognito)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe on Windows is not UTF-8
+    try:
+        app()
+    except EbbingError as error:
+        say_error(str(error))
+        sys.exit(1)

@@ -1,0 +1,96 @@
+"""Finds the sentences that repeat a memory, so that a forget can take them too."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+
+from ebbing.memory.blanks import sentence_spans
+from ebbing.memory.ranking import terms
+from ebbing.memory.records import Span
+
+_RESOLVED_DATE = re.compile(r"\s?[(（]\d{4}(?:-\d\d){0,2}[^()（）]{0,14}[)）]")
+_NAME = re.compile(r"(?<![^\W_])[A-ZÀ-Þ][^\W\d_]+|[ァ-ヺー]{2,}|\d{3,}")
+_CJK = re.compile(r"[぀-ヿ㐀-鿿가-힯]")
+_STEM_PREFIX = 3  # a stem may differ from its word at the end, never in its first letters
+
+
+class Closeness(IntEnum):
+    """How surely a text was written with the memory in view. The closer, the less overlap it takes."""
+
+    ANYWHERE = 0
+    IN_CONTEXT = 1
+    DIRECT = 2  # it answers the memory's message, or the memory was recalled for it
+
+
+@dataclass(frozen=True, slots=True)
+class _Wording:
+    folded: str
+    words: frozenset[str]
+    names: frozenset[str]
+
+
+class Echoes:
+    def __init__(self, forgotten: Iterable[str], kept: Iterable[str] = ()) -> None:
+        """`kept` are the memories that stay: a word that they share proves nothing by itself."""
+        texts = {_RESOLVED_DATE.sub("", text) for text in forgotten}
+        self._wordings = [
+            _Wording(_fold(text).strip(" .。!！"), _words(text), _names(text)) for text in texts
+        ]
+        hints = {word[:_STEM_PREFIX] for wording in self._wordings for word in wording.words}
+        hints |= {wording.folded for wording in self._wordings if wording.folded}
+        self._hint = re.compile("|".join(map(re.escape, hints)) or "(?!)")
+        self._kept = {word for text in kept if self._hint.search(_fold(text)) for word in _words(text)}
+
+    def find(self, text: str, closeness: Closeness) -> list[Span]:
+        """The sentences of `text` that repeat a forgotten memory."""
+        if not self._hint.search(_fold(text)):
+            return []
+        return [
+            (start, end) for start, end in sentence_spans(text) if self._repeats(text[start:end], closeness)
+        ]
+
+    def find_names(self, text: str) -> list[Span]:
+        """The names in `text` that only the forgotten memories held."""
+        names = {name for wording in self._wordings for name in wording.names} - self._kept
+        found = re.finditer(r"[ァ-ヺー]+|[0-9A-Za-zÀ-ɏ]+", text) if names else ()
+        return [match.span() for match in found if (words := _words(match.group())) and words <= names]
+
+    def _repeats(self, sentence: str, closeness: Closeness) -> bool:
+        folded, words = _fold(sentence), _words(sentence)
+        for wording in self._wordings:
+            shared = words & wording.words
+            telling = shared - self._kept
+            if _holds_phrase(folded, wording.folded) or (telling and len(shared) == len(wording.words) > 1):
+                return True
+            if not telling or closeness == Closeness.ANYWHERE:
+                continue
+            if closeness == Closeness.DIRECT or telling & (wording.names | _names(sentence)):
+                return True
+            if len(shared) >= min(len(wording.words), max(2, len(wording.words) // 3)):
+                return True
+        return False
+
+
+def _fold(text: str) -> str:
+    """Without case or accents, as `terms` sees it."""
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return unicodedata.normalize("NFC", letters).replace("’", "'")
+
+
+def _holds_phrase(text: str, phrase: str) -> bool:
+    edged = rf"(?<![a-z0-9]){re.escape(phrase)}(?![a-z0-9])"
+    return bool(phrase) and phrase in text and re.search(edged, text) is not None
+
+
+def _words(text: str) -> frozenset[str]:
+    """A lone CJK character is too common to show an echo."""
+    return frozenset(term for term in terms(text) if len(term) > 1 or not _CJK.match(term))
+
+
+def _names(text: str) -> frozenset[str]:
+    """Words that look like names or numbers. A capital that opens a sentence says nothing."""
+    starts = {start for start, _ in sentence_spans(text)}
+    found = (m.group() for m in _NAME.finditer(text) if not (m.start() in starts and m.group().istitle()))
+    return frozenset(word for name in found for word in _words(name))

@@ -1,0 +1,201 @@
+"""One scope's chats and events in SQLite."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+
+from ebbing.memory.records import Chat, Event, Receipt, Scope, Vectors
+from ebbing.store.store import Store
+
+PAGE = 1000
+EMBED_PAGE = 512
+# Two ranges, as SQLite would scan the whole scope for `!=`.
+_UNEMBEDDED = """SELECT position FROM events WHERE scope = ?1 AND embedder < ?2
+    UNION ALL SELECT position FROM events WHERE scope = ?1 AND embedder > ?2"""
+_EVENT = "id, chat_id, role, author, text, at, key, receipt, payload"
+_FIRST_WORDS = """(SELECT substr(text, 1, 400) FROM events
+    WHERE events.scope = chats.scope AND chat_id = chats.id AND role = 'user' ORDER BY position LIMIT 1)"""
+
+
+class ChatTables:
+    def __init__(self, store: Store, scope: Scope) -> None:
+        self._store = store
+        self._scope = scope
+        self._id = scope.id
+
+    def chats(self, chat_id: str | None = None) -> list[tuple[Chat, str]]:
+        """Each chat, or the one named, with the start of its first message. The latest come first."""
+        columns = f"id, created_at, updated_at, title, summary, summarised, batch, {_FIRST_WORDS}"
+        only, values = ("", []) if chat_id is None else ("AND id = ?", [chat_id])
+        rows = self._read(
+            f"SELECT {columns} FROM chats WHERE scope = ? {only} ORDER BY updated_at DESC", *values
+        )
+        return [(Chat(row[0], _time(row[1]), _time(row[2]), *row[3:7]), row[7] or "") for row in rows]
+
+    def add_chat(self, chat: Chat) -> None:
+        """An existing chat is left as it is."""
+        times = (_text(chat.created_at), _text(chat.updated_at))
+        row = (self._id, chat.id, *times, chat.title, chat.summary, chat.summarised, chat.batch)
+        with self._store.transaction():
+            self._store.register(self._scope)
+            self._write("INSERT OR IGNORE INTO chats VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [row])
+
+    def set_title(self, chat_id: str, title: str) -> None:
+        self._write("UPDATE chats SET title = ? WHERE scope = ? AND id = ?", [(title, self._id, chat_id)])
+
+    def set_summary(self, chat_id: str, summary: str, summarised: int) -> None:
+        row = (summary, summarised, self._id, chat_id)
+        self._write("UPDATE chats SET summary = ?, summarised = ? WHERE scope = ? AND id = ?", [row])
+
+    def delete_chat(self, chat_id: str) -> None:
+        self._write("DELETE FROM events WHERE scope = ? AND chat_id = ?", [(self._id, chat_id)])
+        self._write("DELETE FROM chats WHERE scope = ? AND id = ?", [(self._id, chat_id)])
+
+    def add_event(self, event: Event, *, awaiting_extraction: bool, batch: str) -> None:
+        receipt = json.dumps({name: ids for name, ids in asdict(event.receipt).items() if ids})
+        at = _text(event.at)
+        row = (event.id, event.chat_id, event.role, event.author, event.text, at, event.key, receipt)
+        self._write(
+            f"""INSERT INTO events (scope, {_EVENT}, batch, awaiting_extraction)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            [(self._id, *row, event.payload, batch, awaiting_extraction)],
+        )
+        self._write(
+            "UPDATE chats SET updated_at = max(updated_at, ?) WHERE scope = ? AND id = ?",
+            [(at, self._id, event.chat_id)],
+        )
+
+    def rewrite_event(self, event: Event) -> None:
+        """Store its new text and payload. Its vectors go, as they still carry the old words."""
+        where = (self._id, event.id)
+        self._write(
+            "UPDATE events SET text = ?, payload = ?, embedder = '' WHERE scope = ? AND id = ?",
+            [(event.text, event.payload, *where)],
+        )
+        self._write(
+            """DELETE FROM event_vectors
+            WHERE position IN (SELECT position FROM events WHERE scope = ? AND id = ?)""",
+            [where],
+        )
+
+    def delete_events(self, ids: Iterable[str]) -> None:
+        self._write("DELETE FROM events WHERE scope = ? AND id = ?", [(self._id, id) for id in ids])
+
+    def delete_batch(self, batch: str) -> None:
+        """An import's events, and its chats unless the user has gone on with them."""
+        self._write("DELETE FROM events WHERE scope = ? AND batch = ?", [(self._id, batch)])
+        self._write(
+            """DELETE FROM chats WHERE scope = ? AND batch = ?
+            AND NOT EXISTS (SELECT 1 FROM events WHERE events.scope = chats.scope AND chat_id = chats.id)""",
+            [(self._id, batch)],
+        )
+
+    def delete_all(self) -> None:
+        for table in ("events", "chats", "states", "scopes"):
+            self._write(f"DELETE FROM {table} WHERE scope = ?", [(self._id,)])
+
+    def event(self, event_id: str) -> Event | None:
+        return next(iter(self._events("id = ?", event_id)), None)
+
+    def event_with_key(self, key: str) -> Event | None:
+        return next(iter(self._events("key = ?", key)), None)
+
+    def events_of(self, chat_id: str, skip: int = 0) -> list[Event]:
+        return self._events("chat_id = ? ORDER BY position LIMIT -1 OFFSET ?", chat_id, skip)
+
+    def events_before(self, event: Event, count: int) -> list[Event]:
+        """The nearest first."""
+        own = "SELECT position FROM events WHERE scope = ?1 AND id = ?3"
+        clause = f"chat_id = ?2 AND position < ({own}) ORDER BY position DESC LIMIT ?4"
+        return self._events(clause, event.chat_id, event.id, count)
+
+    def events_between(self, start: datetime, end: datetime) -> list[Event]:
+        return self._events("at >= ? AND at < ? ORDER BY at, position", _text(start), _text(end))
+
+    def event_times(self) -> list[datetime]:
+        return [_time(at) for (at,) in self._read("SELECT at FROM events WHERE scope = ? AND role = 'user'")]
+
+    def all_events(self) -> Iterator[Event]:
+        position = 0
+        while page := self.events_after(position, embedder=None):
+            position = page[-1][0]
+            yield from (event for _, event, _ in page)
+
+    def events_after(self, position: int, embedder: str | None) -> list[tuple[int, Event, Vectors | None]]:
+        """A page of events, each with its position and its vectors if `embedder` made them."""
+        rows = self._read(
+            f"""SELECT events.position, pieces, vectors, {_EVENT} FROM events
+            LEFT JOIN event_vectors ON event_vectors.position = events.position AND embedder = ?2
+            WHERE +scope = ?1 AND events.position > ?3 ORDER BY events.position LIMIT {PAGE}""",
+            embedder,
+            position,
+        )
+        return [(row[0], _event(row[3:]), _vectors(row[1], row[2])) for row in rows]
+
+    def unembedded(self, embedder: str) -> list[Event]:
+        """A page of the events that have no vectors from `embedder`."""
+        query = f"SELECT {_EVENT} FROM events WHERE position IN ({_UNEMBEDDED} LIMIT {EMBED_PAGE})"
+        return [_event(row) for row in self._read(query, embedder)]
+
+    def count_unembedded(self, embedder: str) -> int:
+        return int(self._read(f"SELECT count(*) FROM ({_UNEMBEDDED})", embedder)[0][0])
+
+    def set_vectors(self, embedder: str, entries: Sequence[tuple[Event, Vectors]]) -> None:
+        """Skips an event whose text has changed since it was embedded."""
+        unchanged = "WHERE scope = ? AND id = ? AND text = ?"
+        with self._store.transaction() as database:
+            for event, vectors in entries:
+                row = (self._id, event.id, event.text)
+                database.execute(f"UPDATE events SET embedder = ? {unchanged}", (embedder, *row))
+                database.execute(
+                    f"INSERT OR REPLACE INTO event_vectors SELECT position, ?, ? FROM events {unchanged}",
+                    (len(vectors), vectors.astype("<f2").tobytes(), *row),
+                )
+
+    def awaiting_extraction(self, count: int) -> list[tuple[Event, str]]:
+        """The oldest such events, each with the import that brought it."""
+        clause = "awaiting_extraction ORDER BY position LIMIT ?"
+        rows = self._read(f"SELECT batch, {_EVENT} FROM events WHERE scope = ? AND {clause}", count)
+        return [(_event(row[1:]), row[0]) for row in rows]
+
+    def mark_extracted(self, ids: Iterable[str]) -> None:
+        self._write(
+            "UPDATE events SET awaiting_extraction = 0 WHERE scope = ? AND id = ? AND awaiting_extraction",
+            [(self._id, id) for id in ids],
+        )
+
+    def _events(self, clause: str, *values: object) -> list[Event]:
+        rows = self._read(f"SELECT {_EVENT} FROM events WHERE scope = ?1 AND {clause}", *values)
+        return [_event(row) for row in rows]
+
+    def _read(self, query: str, *values: object) -> list[Any]:
+        with self._store.locked() as database:
+            return database.execute(query, [self._id, *values]).fetchall()
+
+    def _write(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        with self._store.transaction() as database:
+            database.executemany(statement, rows)
+
+
+def _text(time: datetime) -> str:
+    return time.astimezone(UTC).isoformat(timespec="microseconds")
+
+
+def _time(text: str) -> datetime:
+    return datetime.fromisoformat(text)
+
+
+def _event(row: Sequence[Any]) -> Event:
+    event_id, chat_id, role, author, text, at, key, receipt, payload = row
+    lists = {name: tuple(ids) for name, ids in json.loads(receipt).items()}
+    return Event(event_id, chat_id, role, author, text, _time(at), key, Receipt(**lists), payload)
+
+
+def _vectors(pieces: int | None, data: bytes) -> Vectors | None:
+    if pieces is None:
+        return None
+    return np.frombuffer(data, dtype="<f2").astype(np.float32).reshape(pieces, -1 if pieces else 0)

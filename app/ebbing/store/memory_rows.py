@@ -1,0 +1,111 @@
+"""A memory as a LanceDB row, and back."""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ebbing.memory.forgetting import Mode
+from ebbing.memory.records import Memory, Revision, Scope, Source
+from ebbing.store.embedding import Embedding
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_TIME = pa.timestamp("us", tz="UTC")
+_TEXTS = pa.list_(pa.string())
+_PLAIN = {
+    "id": pa.string(),
+    "text": pa.string(),
+    "kind": pa.string(),
+    "strength": pa.float64(),
+    "draw": pa.float64(),
+    "pinned": pa.bool_(),
+    "lasting": pa.bool_(),
+    "edited": pa.bool_(),
+    "due": pa.date32(),
+    "superseded_by": pa.string(),
+    "extra": pa.string(),
+}
+_TIMES = ("said_at", "created_at", "updated_at", "last_recalled_at", "expires_at", "superseded_at")
+_LISTS = ("topics", "review", "slots")
+RECORD_COLUMNS = [*_PLAIN, *_TIMES, *_LISTS, "history"]
+SCHEMA = pa.schema(
+    {
+        "row": pa.string(),  # the scope's id and the memory's: unique in the table
+        "scope": pa.string(),
+        "app": pa.string(),
+        "user": pa.string(),
+        "serial": pa.int64(),  # the write that stored it, so that other processes can follow
+        **_PLAIN,
+        **dict.fromkeys(_TIMES, _TIME),
+        **dict.fromkeys(_LISTS, _TEXTS),
+        "history": pa.string(),  # JSON: sources, revisions and recalls
+        "embedder": pa.string(),
+        "vector": pa.binary(),  # float32 of any width, so that the embedder can change row by row
+    }
+)
+
+
+def row_id(scope_id: str, memory_id: str) -> str:
+    return f"{scope_id}:{memory_id}"
+
+
+def to_rows(scope: Scope, serial: int, entries: Sequence[tuple[Memory, Embedding]]) -> pa.Table:
+    scope_id = scope.id
+    rows = [
+        {name: getattr(memory, name) for name in (*_PLAIN, *_TIMES, *_LISTS)}
+        | {"row": row_id(scope_id, memory.id), "scope": scope_id, "app": scope.app, "user": scope.user}
+        | {"serial": serial, "history": _history(memory), "embedder": embedding.embedder}
+        | {"vector": embedding.vector.astype("<f4").tobytes()}
+        for memory, embedding in entries
+    ]
+    return pa.Table.from_pylist(rows, schema=SCHEMA)
+
+
+def to_memories(rows: pa.RecordBatch, mode: Mode) -> Iterator[Memory]:
+    # Equal times and topic lists share one object: it matters at 100,000 rows.
+    times = _Times()
+    shared: dict[tuple[str, ...], tuple[str, ...]] = {}
+    columns = {name: rows[name].to_pylist() for name in _PLAIN}
+    columns |= {
+        name: [times[micros] for micros in rows[name].cast(pa.int64()).to_pylist()] for name in _TIMES
+    }
+    columns |= {
+        name: [shared.setdefault(t, t) for t in map(tuple, rows[name].to_pylist())] for name in _LISTS
+    }
+    for history, *values in zip(rows["history"].to_pylist(), *columns.values(), strict=True):
+        sources, revisions, recalls = json.loads(history)
+        yield Memory(
+            **dict(zip(columns, values, strict=True)),
+            sources=tuple(
+                Source(times[at], key, event_id, chat_id, tuple(map(tuple, spans)), batch)
+                for at, key, event_id, chat_id, spans, batch in sources
+            ),
+            revisions=tuple(Revision(text, times[at], times[until]) for text, at, until in revisions),
+            recalls=tuple(times[at] for at in recalls),
+            mode=mode,
+        )
+
+
+def to_embeddings(rows: pa.RecordBatch) -> Iterator[tuple[str, Embedding]]:
+    columns = (rows[name].to_pylist() for name in ("id", "embedder", "vector"))
+    for memory_id, embedder, vector in zip(*columns, strict=True):
+        yield memory_id, Embedding(embedder, np.frombuffer(vector, dtype="<f4"))
+
+
+class _Times(dict[int | None, Any]):
+    def __missing__(self, micros: int | None) -> datetime | None:
+        time = self[micros] = None if micros is None else _EPOCH + timedelta(microseconds=micros)
+        return time
+
+
+def _micros(time: datetime | None) -> int | None:
+    return None if time is None else (time - _EPOCH) // timedelta(microseconds=1)
+
+
+def _history(memory: Memory) -> str:
+    sources = [[_micros(s.at), s.key, s.event_id, s.chat_id, s.spans, s.batch] for s in memory.sources]
+    revisions = [[r.text, _micros(r.replaced_at), _micros(r.expires_at)] for r in memory.revisions]
+    return json.dumps([sources, revisions, [_micros(at) for at in memory.recalls]], ensure_ascii=False)

@@ -1,0 +1,147 @@
+"""The LanceDB table of memories. The caller holds the store's lock."""
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+os.environ.setdefault("LANCEDB_LOG", "error")
+
+import lancedb
+from lancedb.expr import col, lit
+
+from ebbing.memory.forgetting import Mode
+from ebbing.memory.records import Memory, Scope
+from ebbing.store import memory_rows
+from ebbing.store.embedding import Embedding
+from ebbing.store.files import PRIVATE, store_error, sync
+from ebbing.store.memory_rows import row_id
+
+NAME = "memories"
+COMPACT_AFTER = 32  # versions
+FRAGMENT_ROWS = 2048  # small fragments keep a compaction or an erasure from rewriting the whole table
+READ_ROWS = 4096
+_MANIFEST_END = b"LANC"
+_FOREVER = timedelta(days=10_000)
+
+
+class MemoryTable:
+    def __init__(self, store_folder: Path) -> None:
+        self.folder = store_folder / f"{NAME}.lance"
+        with self._failures():
+            self._drop_torn_manifests()
+            database = lancedb.connect(store_folder, read_consistency_interval=timedelta(0))
+            if self._manifests():
+                self.lance: Any = database.open_table(NAME)
+            else:
+                with self._durably():
+                    self.lance = database.create_table(NAME, schema=memory_rows.SCHEMA)
+                sync(store_folder)
+
+    def memories(self, scope: Scope, mode: Mode, *, after: int = -1) -> Iterator[Memory]:
+        """The scope's memories that were written after the serial `after`."""
+        wanted = (col("scope") == lit(scope.id)) & (col("serial") > lit(after))
+        for rows in self._read(wanted, memory_rows.RECORD_COLUMNS):
+            yield from memory_rows.to_memories(rows, mode)
+
+    def memories_by_id(self, scope: Scope, ids: Iterable[str], mode: Mode = "gentle") -> Iterator[Memory]:
+        for rows in self._read(_among(scope, ids), memory_rows.RECORD_COLUMNS):
+            yield from memory_rows.to_memories(rows, mode)
+
+    def embeddings(self, scope: Scope, ids: Sequence[str] | None = None) -> Iterator[dict[str, Embedding]]:
+        """The embeddings of `ids`, or of the whole scope, a batch at a time."""
+        wanted = col("scope") == lit(scope.id) if ids is None else _among(scope, ids)
+        for rows in self._read(wanted, ["id", "embedder", "vector"]):
+            yield dict(memory_rows.to_embeddings(rows))
+
+    def put(
+        self, scope: Scope, serial: int, entries: Sequence[tuple[Memory, Embedding]], *, new: bool
+    ) -> None:
+        """One commit. `new` promises that no row exists yet, which spares a scan."""
+        rows = memory_rows.to_rows(scope, serial, entries)
+        with self._durably():
+            if new:
+                self.lance.add(rows)
+            else:
+                self.lance.merge_insert(
+                    "row"
+                ).when_matched_update_all().when_not_matched_insert_all().execute(rows)
+
+    def delete(self, scope: Scope, ids: Sequence[str] | None) -> None:
+        """Delete `ids`, or the whole scope. The text stays on disk until `purge`."""
+        with self._durably():
+            self.lance.delete(col("scope") == lit(scope.id) if ids is None else _among(scope, ids))
+
+    def compact_if_due(self) -> None:
+        if len(self._manifests()) > COMPACT_AFTER:
+            self._compact({})
+
+    def purge(self) -> None:
+        """Leave on disk only the rows of the newest version."""
+        self._compact({"materialize_deletions_threshold": 0.0})
+
+    def _compact(self, options: dict[str, float]) -> None:
+        options = {"target_rows_per_fragment": FRAGMENT_ROWS, **options}
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # it warns of other readers, whom the lock keeps out
+            # Two passes, so that the new files are synced before the old ones go.
+            for age in (_FOREVER, timedelta(0)):
+                with self._durably():
+                    self.lance.optimize(
+                        cleanup_older_than=age, delete_unverified=True, compaction_options=options
+                    )
+        with self._failures():
+            for path in map(Path, self._files()):
+                if path.name.startswith(".tmp") or "#" in path.name:  # a killed writer's draft
+                    path.unlink()
+
+    def _read(self, wanted: Any, columns: list[str]) -> Iterator[Any]:
+        with self._failures():
+            yield from self.lance.search().where(wanted).select(columns).to_batches(READ_ROWS)
+
+    @contextmanager
+    def _durably(self) -> Iterator[None]:
+        """LanceDB never calls fsync, so sync what it wrote before anything is acknowledged."""
+        with self._failures():
+            before = self._files()
+            yield
+            written = [Path(name) for name in self._files() - before]
+            for path in sorted(written, key=lambda path: path.suffix == ".manifest"):
+                sync(path)
+            for folder in {path.parent for path in written} | {self.folder}:
+                folder.chmod(PRIVATE)
+                sync(folder)
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, RuntimeError, ValueError) as error:
+            raise store_error(error, self.folder.parent) from None
+
+    def _files(self) -> set[str]:
+        return {f"{folder}{os.sep}{name}" for folder, _, names in os.walk(self.folder) for name in names}
+
+    def _manifests(self) -> list[Path]:
+        """Newest first: their names count down."""
+        return sorted((self.folder / "_versions").glob("*.manifest"))
+
+    def _drop_torn_manifests(self) -> None:
+        """A power cut can leave the newest manifest cut short. Its write was never acknowledged."""
+        manifests = self._manifests()
+        holds_rows = any((self.folder / "data").glob("*"))
+        for manifest in manifests[:-1] if holds_rows else manifests:
+            if manifest.read_bytes().endswith(_MANIFEST_END):
+                break
+            manifest.unlink()
+            (manifest.parent / "latest_version_hint.json").unlink(missing_ok=True)
+        if holds_rows and not manifests:
+            raise ValueError("the list of its memory files is missing")
+
+
+def _among(scope: Scope, ids: Iterable[str]) -> Any:
+    scope_id = scope.id
+    return col("row").isin([row_id(scope_id, memory_id) for memory_id in ids])

@@ -1,0 +1,187 @@
+"""One folder of data, the lock over it, and the removals that must finish whatever happens."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from filelock import FileLock, Timeout
+
+from ebbing.errors import StoreError
+from ebbing.memory.blanks import blank
+from ebbing.memory.records import Scope, Span
+from ebbing.store.embedding import UNEMBEDDED
+from ebbing.store.files import make_private, store_error
+from ebbing.store.schema import check_format, migrate
+
+if TYPE_CHECKING:
+    from ebbing.store.memory_table import MemoryTable
+
+FOLDER = "store"
+DATABASE_FILE = "chats.sqlite3"
+LOCK_SECONDS = 120
+
+# Each counts one kind of write, so that a process can tell cheaply whether its copies are stale.
+Counter = Literal["memories", "removals", "erasures"]
+
+
+@dataclass(frozen=True)
+class Removal:
+    """What must still leave LanceDB. It is recorded first, and holds ids and spans, never text."""
+
+    scope: Scope
+    memory_ids: list[str] | None = field(default_factory=list)  # None is the whole scope
+    blanks: dict[str, list[Span]] = field(default_factory=dict)  # in memories that stay
+    is_erasure: bool = True  # false for an undo, which needn't rebuild the database
+
+
+class Store:
+    def __init__(self, home: Path) -> None:
+        self.folder = home / FOLDER
+        self._threads = threading.RLock()
+        self._lock_depth = 0
+        self._is_closed = False
+        with self._failures():
+            check_format(self.folder)
+            make_private(self.folder)
+            self._processes = FileLock(self.folder / "lock", mode=0o600, thread_local=False)
+            with self._file_lock():
+                self.database = _connect(self.folder / DATABASE_FILE)
+                migrate(self.database, self.folder)
+                self._finish_removals()
+
+    @cached_property
+    def table(self) -> "MemoryTable":
+        """Opened on first need, under the lock: importing LanceDB takes seconds."""
+        from ebbing.store.memory_table import MemoryTable
+
+        return MemoryTable(self.folder)
+
+    def close(self) -> None:
+        with self._threads:
+            if not self._is_closed:
+                self._is_closed = True
+                self.database.close()
+
+    @contextmanager
+    def locked(self) -> Iterator[sqlite3.Connection]:
+        """Keep every other thread and process out. It nests."""
+        with self._threads, self._failures():
+            if self._is_closed:
+                raise StoreError("This memory bank is closed. Open it again with MemoryBank.open().")
+            with self._file_lock():
+                if self._lock_depth == 1:
+                    self._finish_removals()  # another process may have died in the middle of one
+                yield self.database
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """Locked, and all or nothing in SQLite. It nests."""
+        with self.locked() as database:
+            if database.in_transaction:
+                yield database
+                return
+            database.execute("BEGIN IMMEDIATE")
+            with database:
+                yield database
+
+    @contextmanager
+    def removing(self, removal: Removal) -> Iterator[sqlite3.Connection]:
+        """Commit the body's changes to SQLite together with the intent, then clear the files."""
+        with self.locked():
+            with self.transaction() as database:
+                yield database
+                database.execute("INSERT INTO removals (intent) VALUES (?)", [json.dumps(asdict(removal))])
+                self.advance("removals")
+                if removal.is_erasure:
+                    self.advance("erasures")
+            self._finish_removals()
+
+    def counters(self) -> dict[Counter, int]:
+        with self.locked() as database:
+            return dict(database.execute("SELECT name, value FROM counters"))
+
+    def advance(self, counter: Counter) -> int:
+        with self.transaction() as database:
+            database.execute("UPDATE counters SET value = value + 1 WHERE name = ?", [counter])
+            return self.counters()[counter]
+
+    def scopes(self) -> list[Scope]:
+        """Every scope that has stored something."""
+        with self.locked() as database:
+            return [
+                Scope(*row) for row in database.execute("SELECT app, user FROM scopes ORDER BY app, user")
+            ]
+
+    def register(self, scope: Scope) -> None:
+        with self.transaction() as database:
+            database.execute("INSERT OR IGNORE INTO scopes VALUES (?, ?, ?)", [scope.id, *scope])
+
+    def _finish_removals(self) -> None:
+        """Every step can be repeated, so a crash anywhere is mended by starting again."""
+        for number, intent in self.database.execute("SELECT id, intent FROM removals").fetchall():
+            fields = json.loads(intent)
+            removal = Removal(**fields | {"scope": Scope(*fields["scope"])})
+            self._clear_table(removal)
+            if removal.is_erasure:
+                # secure_delete misses the copies left when rows move between pages.
+                self.database.execute("VACUUM")
+            self.database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self.database.execute("DELETE FROM removals WHERE id = ?", [number])
+
+    def _clear_table(self, removal: Removal) -> None:
+        if removal.memory_ids == [] and not removal.blanks:
+            return
+        if removal.blanks:
+            entries = [
+                (
+                    replace(memory, text=blank(memory.text, removal.blanks[memory.id]), revisions=()),
+                    UNEMBEDDED,
+                )
+                for memory in self.table.memories_by_id(removal.scope, removal.blanks)
+            ]
+            self.table.put(removal.scope, 0, entries, new=False)
+        if removal.memory_ids != []:
+            self.table.delete(removal.scope, removal.memory_ids)
+        self.table.purge()
+
+    @contextmanager
+    def _file_lock(self) -> Iterator[None]:
+        with self._processes.acquire(timeout=LOCK_SECONDS, poll_interval=0.005):
+            self._lock_depth += 1
+            try:
+                yield
+            finally:
+                self._lock_depth -= 1
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
+        except Timeout:
+            raise StoreError(
+                f"Another program has held {self.folder} for {LOCK_SECONDS} s. Close it."
+            ) from None
+        except (OSError, sqlite3.Error) as error:
+            raise store_error(error, self.folder) from None
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+    for pragma in (
+        "journal_mode = WAL",
+        "synchronous = FULL",
+        "fullfsync = ON",
+        "secure_delete = ON",
+        "foreign_keys = ON",
+        "temp_store = MEMORY",  # or a VACUUM would copy the chats to the system's temporary folder
+        "wal_autocheckpoint = 200",
+        "journal_size_limit = 1000000",
+    ):
+        database.execute(f"PRAGMA {pragma}")
+    return database

@@ -1,0 +1,30 @@
+"""What was forgotten, by id and span alone, so that no import or restore can bring it back."""
+
+from collections.abc import Iterable
+
+from ebbing.memory.records import Scope, Span
+from ebbing.store.store import Store
+
+WHOLE: Span = (0, 0)  # the keyed thing is gone, not a part of its text
+
+
+class Tombstones:
+    """Keys are a message's identity, a memory's id, or `part_key` of something else that holds text."""
+
+    def __init__(self, store: Store, scope: Scope) -> None:
+        self._store = store
+        self._id = scope.id
+
+    def add(self, key: str, spans: Iterable[Span] = (WHOLE,)) -> None:
+        with self._store.transaction() as database:
+            rows = [(self._id, key, *span) for span in spans]
+            database.executemany("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?, ?)", rows)
+
+    def spans(self, key: str) -> list[Span]:
+        with self._store.locked() as database:
+            query = "SELECT start, stop FROM tombstones WHERE scope = ? AND key = ?"
+            return database.execute(query, [self._id, key]).fetchall()
+
+
+def part_key(owner: str, part: str) -> str:
+    return f"{owner}/{part}"

@@ -1,0 +1,52 @@
+"""A scripted chat model, for prompt logic and UI states. The main paths use the real starter."""
+
+import copy
+import re
+
+
+class FakeModel:
+    """Replies with `replies` in turn, then repeats the last. A reply may be a function of the prompt,
+    an exception to raise, or an iterable of pieces. A word counts as a token."""
+
+    name = "fake"
+    last_evaluated = 0
+
+    def __init__(self, *replies, context_size=4096):
+        self.replies = list(replies) or ["Noted."]
+        self.context_size = context_size
+        self.prompts = []
+        self.wipes = 0
+
+    @property
+    def prompt_text(self):
+        return "\n".join(message["content"] for message in self.prompts[-1])
+
+    def count(self, messages):
+        return sum(4 + len(message["content"].split()) for message in messages)
+
+    def stream(self, messages, *, stop=None):
+        assert self.count(messages) < self.context_size
+        self.prompts.append(copy.deepcopy(list(messages)))
+        reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
+        reply = reply(messages) if callable(reply) else reply
+        if isinstance(reply, Exception):
+            raise reply
+        for piece in re.findall(r"\s*\S+", reply) if isinstance(reply, str) else reply:
+            if stop and stop.is_set():
+                return
+            yield piece
+
+    def complete(self, messages, *, max_tokens):
+        return "".join(self.stream(messages))
+
+    def wipe(self):
+        self.wipes += 1
+
+    def load(self):
+        pass
+
+    def warm(self, messages):
+        pass
+
+    def close(self):
+        pass
