@@ -7,18 +7,23 @@ what it has to say on a request, less any sign that it is about someone or somet
 from collections.abc import Iterable, Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ebbing.memory.ranking.concepts import ASPECTS, BEARS_ON, CAUTIONS, HINTS, RIVALS, is_someone, with_broader
+from ebbing.memory.ranking.concepts import (
+    ASPECTS,
+    BEARS_ON,
+    CAUTIONS,
+    HINTS,
+    RIVALS,
+    is_someone,
+    with_broader,
+)
 from ebbing.memory.ranking.cues import shows
 from ebbing.memory.ranking.intent import Intent
 from ebbing.memory.ranking.lexicon import concepts_of, names_in
 from ebbing.memory.ranking.query import Ask, Word
-from ebbing.memory.ranking.tables import Postings, Rows, Scores, concept_term
+from ebbing.memory.ranking.tables import Mask, Postings, Rows, Scores, concept_term
 from ebbing.memory.ranking.words import normalise, terms
 from ebbing.memory.records import Memory, Vectors
-
-Mask = NDArray[np.bool_]
 
 WORDS, WORDS_INSTEAD = 0.6, 0.25  # for accounting for every word
 NAMED, IMPLIED = 0.9, 0.4  # of a word's credit, through a concept that it names or only points to

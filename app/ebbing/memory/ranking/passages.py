@@ -1,47 +1,41 @@
 """The index of one scope's chats."""
 
-import re
-import textwrap
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ebbing.memory.clock import local_day
+from ebbing.memory.ranking.concepts import ASPECTS
+from ebbing.memory.ranking.cues import shows
+from ebbing.memory.ranking.dates import days_meant
 from ebbing.memory.ranking.lexicon import concepts_of
-from ebbing.memory.ranking.query import Query
-from ebbing.memory.ranking.tables import Postings, Table, best_rows, concept_term
-from ebbing.memory.ranking.words import CJK, normalise, sentences, terms
+from ebbing.memory.ranking.query import Query, Word
+from ebbing.memory.ranking.tables import Mask, Postings, Table, best_rows, concept_term
+from ebbing.memory.ranking.words import terms
 from ebbing.memory.records import Event, Passage, Vectors
 
-PIECE = 400  # letters that surely fit the embedder's 128 tokens; a CJK character counts as three
-CLOSE = 0.35  # the least closeness in meaning that counts as a fit by itself
-
 Scores = NDArray[np.float64]
-_WIDE = re.compile(f"[{CJK}]")
-# `before` and `after` are the neighbours' rows, or the event's own at either end of its chat.
-_FACTS = [("terms", "i4"), ("day", "i4"), ("chat", "i4"), ("before", "i4"), ("after", "i4"), ("live", "?")]
 
+CLOSE = 0.3  # the least closeness in meaning that is a fit by itself
+BY_CONCEPT = 0.8  # of a word's credit
+# Shares of other events' scores. An answer often lacks the words of the question before it.
+BEFORE, QUESTION_BEFORE, AFTER, TWO_AWAY, BEST_IN_CHAT = 0.2, 0.5, 0.25, 0.15, 0.4
+# In standard deviations of an event's own score.
+SPEAKER, ROLE, ON_THE_DAY, TOLD_SOON_AFTER = 6.0, 2.0, 6.0, 4.0
+LENGTH, TELLS_WHEN, ONLY_ASKS = 0.7, 1.0, -1.0
+SOON = 8  # days
 
-def pieces(text: str) -> list[str]:
-    """What to embed for an event: its words, in runs of sentences short enough to be read whole."""
-    found: list[str] = []
-    for sentence in sentences(re.sub("░+", " ", text)):
-        if not any(map(str.isalnum, sentence)):
-            continue
-        for part in textwrap.wrap(sentence, PIECE * len(sentence) // _size(sentence)):
-            if found and _size(found[-1]) + _size(part) < PIECE:
-                found[-1] += f" {part}"
-            else:
-                found.append(part)
-    return found
-
-
-def _size(text: str) -> int:
-    return len(text) + 2 * len(_WIDE.findall(text))
+_FACTS = np.dtype(
+    # `before` and `after` are the neighbours' rows, or the event's own at either end of its chat.
+    [(name, "i4") for name in ("chat", "before", "after", "terms", "day", "tells_from", "tells_to")]
+    + [("at", "f8"), ("has_question", "?"), ("ends_in_question", "?"), ("by_assistant", "?")]
+)
 
 
 class PassageIndex:
+    """Ranks events by words and meaning, and by their neighbours, chat, day and speaker."""
+
     def __init__(self) -> None:
         self._row_of: dict[str, int] = {}
         self._events: dict[int, Event] = {}
@@ -75,7 +69,7 @@ class PassageIndex:
         facts, before = self._facts.cells, self._last.get(event.chat_id, row)
         self._chats_seen += before == row
         chat = self._chats_seen if before == row else facts["chat"][before]
-        facts[row] = (0, 0, chat, before, row, True)
+        facts[["chat", "before", "after"]][row] = (chat, before, row)
         facts["after"][before] = self._last[event.chat_id] = row
         return row
 
@@ -90,11 +84,16 @@ class PassageIndex:
             self._last[chat_id] = before
 
     def _fill(self, row: int, event: Event, vectors: Vectors) -> None:
-        found = _terms(event)
+        words, concepts = terms(event.text), concepts_of(event.text)
         self._events[row] = event
-        self._postings.add(row, found)
-        self._facts.cells["terms"][row] = len(found)
-        self._facts.cells["day"][row] = local_day(event.at).toordinal()
+        self._postings.add(row, _terms(event, words, concepts))
+        told = days_meant(event.text, event.at) if "time" in concepts else None
+        facts = self._facts.cells[row]
+        facts["terms"], facts["by_assistant"] = len(set(words)), event.role == "assistant"
+        facts["at"], facts["day"] = event.at.timestamp(), local_day(event.at).toordinal()
+        facts["tells_from"], facts["tells_to"] = (day.toordinal() for day in told) if told else (0, 0)
+        facts["has_question"] = "?" in event.text or "？" in event.text
+        facts["ends_in_question"] = event.text.rstrip().endswith(("?", "？"))
         if len(vectors):
             self._owners.claim(len(vectors))
             rows = self._pieces[row] = self._vectors.claim(len(vectors), vectors.shape[1:])
@@ -102,7 +101,8 @@ class PassageIndex:
             self._owners.cells[rows] = row + 1
 
     def _clear(self, row: int) -> None:
-        self._postings.remove(row, _terms(self._events.pop(row)))
+        event = self._events.pop(row)
+        self._postings.remove(row, _terms(event, terms(event.text), concepts_of(event.text)))
         rows = self._pieces.pop(row, [])
         self._vectors.release(rows)
         self._owners.release(rows)
@@ -111,41 +111,94 @@ class PassageIndex:
         """Up to `k` events that fit, best first."""
         if not self._pieces or not query.asks:
             return []
-        facts = self._facts.cells
-        meaning, words, dated = self._meaning(query), self._words(query), self._dated(query)
-        fits = (meaning >= CLOSE) | (words > 0) | (dated > 0)
-        own = _standard(meaning) + _standard(words)
-        in_chat = np.zeros(self._chats_seen + 1)
-        np.maximum.at(in_chat, facts["chat"], own)
-        score = own + 0.4 * own[facts["before"]] + 0.25 * own[facts["after"]] + 0.4 * in_chat[facts["chat"]]
-        score += 5 * dated
-        fits = (fits | fits[facts["before"]] | fits[facts["after"]]) & (meaning > -1)
-        rows = best_rows(np.where(fits, score, -np.inf), k).tolist()
+        meaning = self._meaning(query)
+        if query.about_past and not any(word.is_subject for word in query.asks[0].words):
+            fits, score = self._recap(query)
+        else:
+            fits, score = self._matching(query, meaning)
+        rows = best_rows(np.where(fits & (meaning > -1), score, -np.inf), k).tolist()
         return [Passage(self._events[row], float(score[row])) for row in rows]
 
+    def _recap(self, query: Query) -> tuple[Mask, Scores]:
+        """For "what did we talk about?": the fullest events of the days asked about, or else the latest."""
+        facts = self._facts.cells
+        if query.days is None:
+            return facts["terms"] > 0, 1 / (1 + (facts["at"].max() - facts["at"]) / 86400)
+        first, last = (day.toordinal() for day in query.days)
+        fullness = np.log1p(np.minimum(facts["terms"], 20)) - facts["by_assistant"] / 2
+        return (facts["day"] >= first) & (facts["day"] <= last), fullness
+
+    def _matching(self, query: Query, meaning: Scores) -> tuple[Mask, Scores]:
+        facts = self._facts.cells
+        words, spoke = self._speakers(query.asks[0].words)
+        subjects = self._bm25([word for word in words if word.is_subject])
+        aspects = self._bm25([word for word in words if not word.is_subject])
+        dated = self._dated(query)
+        score = self._in_context(_standard(meaning, 0.1) + _standard(subjects + aspects, 0.1))
+        score += dated + SPEAKER * spoke + ROLE * (facts["by_assistant"] & shows("your_words", query.text))
+        score += LENGTH * _standard(np.log1p(np.minimum(facts["terms"], 40)), 0.4)
+        score += TELLS_WHEN * (facts["tells_to"] > 0) + ONLY_ASKS * facts["ends_in_question"]
+        fits = (meaning >= CLOSE) | (subjects > 0) | (dated > 0) | spoke
+        return fits | fits[facts["before"]], score
+
     def _meaning(self, query: Query) -> Scores:
+        """The closeness of each event's best piece; -1 where it has none."""
         closeness = np.full(len(self._facts.cells) + 1, -1, dtype=np.float32)
         np.maximum.at(closeness, self._owners.cells, self._vectors.cells @ query.vector)
         return closeness[1:].astype(np.float64)
 
-    def _words(self, query: Query) -> Scores:
-        lengths = self._facts.cells["terms"]
+    def _speakers(self, words: Sequence[Word]) -> tuple[list[Word], Mask]:
+        """The words that are no speaker's name, and the events of the speaker if just one is named."""
+        names = [word for word in words if any(self._postings.count(_author_term(t)) for t in word.terms[-1:])]
+        spoke = np.zeros(len(self._facts.cells), dtype=np.bool_)
+        if len(names) == 1:
+            spoke[self._postings.rows(_author_term(names[0].terms[-1]))] = True
+        return [word for word in words if word not in names] or names, spoke
+
+    def _bm25(self, words: Sequence[Word]) -> Scores:
+        lengths, total = self._facts.cells["terms"], len(self._events)
         score = np.zeros(len(lengths))
-        for term in {term for word in query.asks[0].words for term in word.terms}:
-            score[self._postings.rows(term)] += self._postings.rarity(term, len(self._events))
+        for word in words:
+            credit = np.zeros(len(lengths))
+            for term in word.terms:
+                credit[self._postings.rows(term)] += self._postings.rarity(term, total) / len(word.terms)
+            credit *= max(word.weight, 1)
+            for term in map(concept_term, word.names - ASPECTS):
+                rows = self._postings.rows(term)
+                credit[rows] = np.maximum(credit[rows], BY_CONCEPT * self._postings.rarity(term, total))
+            score += credit
         return np.asarray(score / (0.8 + 0.2 * lengths / max(lengths.mean(), 1)))
 
+    def _in_context(self, own: Scores) -> Scores:
+        facts, rows = self._facts.cells, np.arange(len(own))
+        before, after = facts["before"], facts["after"]
+        in_chat = np.zeros(self._chats_seen + 1)
+        np.maximum.at(in_chat, facts["chat"], own)
+        score = own + BEST_IN_CHAT * in_chat[facts["chat"]]
+        score += np.where(facts["has_question"][before], QUESTION_BEFORE, BEFORE) * own[before] * (before != rows)
+        score += AFTER * own[after] * (after != rows)
+        return np.asarray(score + TWO_AWAY * (own[before[before]] + own[after[after]]))
+
     def _dated(self, query: Query) -> Scores:
-        days = self._facts.cells["day"]
+        """What an event gains by being said on the days asked about, or by telling of them."""
+        facts = self._facts.cells
         if query.days is None:
-            return np.zeros(len(days))
-        return np.asarray((days >= query.days[0].toordinal()) & (days <= query.days[1].toordinal()), float)
+            return np.zeros(len(facts))
+        first, last = (day.toordinal() for day in query.days)
+        day, tells_from, tells_to = facts["day"], facts["tells_from"], facts["tells_to"]
+        tells_of = (tells_from <= last) & (tells_to >= first) & (tells_to - tells_from <= 31)
+        soon_after = (day > last) & (day <= last + SOON) & (not query.about_past)
+        return np.where((day >= first) & (day <= last) | tells_of, ON_THE_DAY, TOLD_SOON_AFTER * soon_after)
 
 
-def _terms(event: Event) -> set[str]:
-    concepts = concepts_of(event.text)
-    return {*terms(event.text), *map(concept_term, concepts)}
+def _terms(event: Event, words: list[str], concepts: set[str]) -> set[str]:
+    named = event.author if event.author and event.author != event.role else ""
+    return {*words, *map(concept_term, concepts), *map(_author_term, terms(named))}
 
 
-def _standard(scores: Scores) -> Scores:
-    return np.asarray((scores - scores.mean()) / (scores.std() or 1))
+def _author_term(term: str) -> str:
+    return f"@{term}"
+
+
+def _standard(scores: Scores, least_spread: float) -> Scores:
+    return np.asarray((scores - scores.mean()) / max(scores.std(), least_spread))

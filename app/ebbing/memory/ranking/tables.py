@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 Rows = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 Scores = NDArray[np.float32]
 
 
@@ -72,12 +73,12 @@ class Postings:
     def rows(self, term: str) -> Rows:
         return np.array(self._rows.get(term, ()), dtype=np.intp)
 
-    def holds(self, term: str, among: Rows) -> NDArray[np.bool_]:
+    def holds(self, term: str, among: Rows) -> Mask:
         """Which of the rows `among` hold `term`."""
         if term not in self._rows:
             return np.zeros(len(among), dtype=np.bool_)
         rows = np.frombuffer(self._rows[term], dtype=np.intc)
-        found: NDArray[np.bool_] = rows.take(rows.searchsorted(among.astype(np.intc)), mode="clip") == among
+        found: Mask = rows.take(rows.searchsorted(among.astype(np.intc)), mode="clip") == among
         return found
 
     def rarity(self, term: str, total: int) -> float:

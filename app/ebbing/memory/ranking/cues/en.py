@@ -31,6 +31,7 @@ chatter: hi hello hey hiya yo thanks thank_you thx cheers ok okay cool nice grea
     makes_sense got_it no_problem have_a_good_day have_a_nice_day a_lot remind tell know remember recall
     forget forgot say said mention talk chat discuss conversation ask recommend recommendation suggest
     suggestion advice idea tip help kind_of type_of sort_of by_the_way exactly thing stuff quick wait test
+    speak_about topic
 role: im_a im_an i_am_a i_am_an been_a been_an as_a as_an
 who: who whos whom
 name: name called named nickname
@@ -38,7 +39,8 @@ like: like love favourite enjoy prefer preference adore fond fan into obsessed b
 dislike: dislike hate detest cant_stand dont_like loathe least_favourite avoid
 time: when date day time today tonight tomorrow yesterday week weekend month year morning afternoon evening
     ago how_long how_often last next recently usually currently monday tuesday wednesday thursday friday
-    saturday sunday january february march april june july august september october november december
+    saturday sunday january february march april june july august september october november december hour
+    minute earlier previous previously before
 amount: how_many how_much number total count many
 place: where wheres city town country place area location
 plan: plan planning planned schedule calendar agenda upcoming coming_up soon event happening
@@ -273,6 +275,7 @@ LANGUAGE = Language(
               you\ (\w+\ )?(told|said|mentioned|recommended|suggested|gave|wrote|explained|showed)|
               i\ (\w+\ )?(told\ you|mentioned|asked\ you)|remember\ (when|what\ (i|we|you))|
               (our|last|previous|earlier)\ (conversation|chat|discussion)s?)\b""",
+        "your_words": r"\byou\ (\w+\ )?(say|said|tell|told|recommend|suggest|gave|give|wrote|write|explain)",
         "upcoming": r"""\b(upcoming|coming(\ up)?|next|tomorrow|tonight|soon|ahead|planned|scheduled|
               (any|my|our)\ plans|on\ my\ (calendar|schedule|agenda)|(am\ i|are\ we)\ (doing|going)|
               (will\ (i|we))|(do\ (i|we)\ have|have\ (i|we)\ got)\ .*(on|today|this|appointments?))\b""",

@@ -14,6 +14,7 @@ Signal = Literal[
     "takes_part",  # the user is in what a memory tells, whoever else is
     "world",  # asks for general knowledge
     "past",  # asks about earlier chats
+    "your_words",  # asks what the assistant said
     "upcoming",  # asks about what is still to come
     "everything",  # "what do you know about me?"
     "follow_up",  # leans on the previous message
