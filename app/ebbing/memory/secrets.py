@@ -33,8 +33,11 @@ _TOKEN = re.compile(r"[!-~！-～]+")
 _QUOTED = re.compile(r"""["'`“‘「『]([^\n"'`”’」』]{1,128})["'`”’」』]""")
 _DIGITS = re.compile(r"(?<![A-Za-z\d])[#*]?\d(?:[ -]?\d){2,11}[#*]?(?![A-Za-z\d]|[/:.,]\d)")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d$|\d{1,2}/\d{1,2}(?:/\d{2,4})?$|\d+(?:st|nd|rd|th|am|pm)$|\d+:\d\d$")
-_CODE = re.compile(r"[$<{%]\W?[A-Za-z_]+\W{0,2}$|[A-Za-z_.]+[(\[]|(?:self|os|args|process|config)\.|https?:|\*+$")
+_CODE = re.compile(
+    r"[$<{%]\W?[A-Za-z_]+\W{0,2}$|[A-Za-z_.]+[(\[]|(?:self|os|args|process|config)\.|https?:|\*+$"
+)
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[。！？]|\n\s*\n|(?<![:：=])\n")
+_NEXT_CLAUSE = re.compile(r"[,，] ?(?:\w+ \w+|[^\s!-~]{3})")
 _NAME = re.compile(r"1password|[a-z]+-[a-z]+|2fa|wpa\d|sha-?\d+|md5|oauth2|base64|utf-?8|ps\d|win\d+", re.I)
 
 
@@ -94,9 +97,13 @@ def _is_card_number(number: str) -> bool:
 
 
 def _labelled(text: str) -> Iterator[_Secret]:
+    done = 0
     for label in cue("(?P<pin><PIN>)|(?P<password><PASSWORD>)|(?P<key><KEY>)").finditer(text):
+        if label.start() < done:
+            continue
         kind = "PIN" if label["pin"] else "password" if label["password"] else "key"
         if span := _value_after(text, label.end(), kind) or _value_before(text, label.start(), kind):
+            done = span[1]
             yield _Secret(*span, kind)
 
 
@@ -107,7 +114,8 @@ def _value_after(text: str, start: int, kind: str) -> tuple[int, int] | None:
         limit = earlier
     opening = cue(r"""["']?[ \t]*(?:[:：=]|<SECRET_IS>)?[:：=、, \t]{0,4}\n?""").match(text, start)
     links = cue(r"(?:[:：=→]|->|<SECRET_IS>)[:：、, \t]{0,4}\n?").finditer(text, start, limit + 1)
-    places = {link.end() for link in links} | {opening.end() if opening else start}
+    places = {link.end() for link in links if not _NEXT_CLAUSE.search(text, start, link.start())}
+    places.add(opening.end() if opening else start)
     for place in sorted(places):
         if text.startswith("\0", place):
             return None
@@ -154,7 +162,7 @@ def _lone_value(text: str, start: int, limit: int, kind: str) -> tuple[int, int]
         value = text[slice(*span)]
         if kind == "PIN" or value.isdecimal():
             is_secret = value.isdecimal() and 4 <= len(value) <= 8 and not re.fullmatch(r"(19|20)\d\d", value)
-            is_secret &= span[0] - start <= 12
+            is_secret &= kind != "key" and span[0] - start <= 12
         else:
             is_secret = len(value) >= 7 and bool(re.search(r"\d", value)) and _looks_secret(value, kind)
         if is_secret and _is_value(text, span):

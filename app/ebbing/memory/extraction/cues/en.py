@@ -13,8 +13,12 @@ PIN = r"""(?<![a-z])(?:pin(?: ?(?:code|number|no))?|pass ?code|cv[vc]2?|otp|2fa(
     |(?:code|combination|combo) (?:for|to|on) (?:the|my|our) (?:\w+ )?(?:door|gate|alarm|safe|garage|lock
     |lockbox|padlock|keypad|phone))(?![a-z])"""
 CARD = r"\b(?:card|visa|mastercard|amex|cc|debit|credit)\b"
-SECRET_IS = r"\b(?:is|was|are|its|it['’]s|be)\b(?: (?:now|still|just|actually|literally))?|['’]s\b|\b(?:to|as)\b"
-SECRET_IS_MY = r" (?:is|was) (?:my|the|our|his|her) (?:[\w-]+ ){0,2}| (?:as|for) (?:my|the|our) (?:[\w-]+ ){0,2}"
+SECRET_IS = (
+    r"\b(?:is|was|are|its|it['’]s|be)\b(?: (?:now|still|just|actually|literally))?|['’]s\b|\b(?:to|as)\b"
+)
+SECRET_IS_MY = (
+    r" (?:is|was) (?:my|the|our|his|her) (?:[\w-]+ ){0,2}| (?:as|for) (?:my|the|our) (?:[\w-]+ ){0,2}"
+)
 SECRET_END = r" (?:and|but|so|if|for|btw|lol|please|pls|now|though|which|because|in|on|can|i|don'?t)\b"
 ABOUT_A_SECRET = r"""(?:a|an|the|my|our|your|his|her|their|this|that|it|not|no|too|so|very|really|pretty|quite
     |in|on|at|with|for|to|of|by|from|about|under|over|like|as|what|how|where|when|why|also|always|never|only
@@ -27,3 +31,175 @@ ABOUT_A_SECRET = r"""(?:a|an|the|my|our|your|his|her|their|this|that|it|not|no|t
 NOT_A_SECRET = r" ?-?(?:char|digit|letter|word|day|month|year|time|bit|byte|min|hour|attempt|error|token)"
 SECRET_STATED = r"(?:is|was|['’]s)(?: (?:now|still|just|actually|literally))?"
 SMALL_WORD = r"a|an|the|my|to|of|is|it|not|too|so|than|that|me|as|at|be|with|by|from|very|really"
+
+# Where clauses begin and end
+ABBREVIATION = (
+    r"\b(?:mrs?|ms|dr|prof|st|mt|jr|sr|vs|approx|dept|apt|ave|e\.g|i\.e|[a-z]\.[a-z]|(?-i:[A-HJ-Z]))"
+)
+SHIFT = r"""(?:btw|by the way|any ?ways?|anyhow|unrelated(?:ly)?|on (?:another|a different|an unrelated) note
+    |incidentally|fyi|p\.?s|side ?note|separately|oh and|in other news|(?:quick|random) question)\b"""
+FILLER = r"""(?:oh+|ah+|u[hm]+|hm+|so|ok(?:ay)?|yeah|yep|hey(?: there)?|hi(?: there)?|hello|lol|ha(?:ha)+|omg|ugh
+    |and|also|plus|but|honestly|tbh|basically|just so you know|just fyi|for (?:context|the record|reference)
+    |fun fact|guess what|heads up|(?:good|big) news|(?:the )?thing i (?:wanted|meant) to (?:tell you|say) (?:is|was)
+    |(?:i )?(?:forgot to|should|meant to) (?:mention|say|tell you)(?: that)?)(?![\w'’-])
+    |(?:well|yes|right|thanks|thank you|cool|great|nice|sure|look|listen|now|(?:good )?morning)(?=[,!:])"""
+TRAILER = r"\b(?:btw|by the way|lol|lmao|ha(?:ha)+|fyi|tbh|just so you know|thanks|thx|and|but|so)"
+JOINT = r""" (?=(?:and|but|so|plus|also|because|since|btw|anyways?)\b)
+    |(?<!know)(?<!about)(?<!sure)(?<! me)(?<! of)(?<! out)(?<! see)(?<!ing)(?<! on)(?<! is)(?<! and)
+    (?<!wonder)(?<! so)(?<! to)(?<! for)(?<! or)
+    [ ](?=what['’]?s\b|(?:what|how|where|which) (?:do|does|should|can|is|are|would)\b|how (?:many|much|long) \w+ (?:do|should|is)\b
+    |(?<!how )(?<!what )(?<!where )(?<!why )(?:can|could) (?:you|u)\b|any (?:tips|ideas|advice|suggestions|rec\w+)\b|my name['’]?s? )"""
+REASON = r"(?:because|since|so|cause|cos|coz|as|that['’]?s why|which)\b"
+SUBJECT = r"""(?:i|im|ive|we)\b(?! (?:think|guess|mean|suppose|believe|hope|swear|know)\W*$)
+    |(?:my|our) (?:[\w'’-]+ ){1,4}?(?:is|are|was|were|has|have|had|will|can|just|got|\w{2,}(?:s|ed)(?= \w))\b
+    |(?:my|our) \w+['’]s (?:called|named|an?|in|on)\b"""
+UNFINISHED = r"""^(?:when(?:ever)?|if|since|as|because|after|before|although|though|while|once|until|unless|now that
+    |ever since|every time|speaking of|being|growing up|given|even)\b(?!.*, *(?:i|we|my)\b)
+    |^(?:(?:last|next|this|every|on|in|at|for|during|from|these|most|about|back|like|with|over)\b[^,]{0,40}|\w+|[^,]{0,25}ago)$
+    |(?:^|, |\b(?:that|when|because|so|but|and|day|week|weekend|month|year|night|ago|recently) )
+    (?:(?:my|our) (?:best |little |older |younger )?[\w-]+(?: (?-i:[A-Z])\w+)?|(?-i:[A-Z])\w+)$"""
+
+# What a clause does
+QUESTION = r"""^(?:(?:what|how|why|who|where|when|which)(?:['’]?s)?\b(?! (?:i|im|we|my|he|she|they|it|an?)\b)
+    |what['’]?s\b|(?:do|did|have|am|was|were|are|can|could|would|will|should|shall|don['’]?t) (?:you|u|i|we|they|there)\b
+    |(?:is|are|does|isn['’]?t|should|would|will|can) (?:it|this|that|there|the|an?|my|he|she|\d+)\b
+    |(?:got )?any (?:\w+ )?(?:tips|ideas?|advice|suggestions|rec\w+|thoughts)\b
+    |i(?:['’]?m| am| was)(?: also| just)? (?:wondering|curious (?:if|whether|what|how|why))|i wonder\b)"""
+RELATIVE = r"(?:which|who|whose|where|when)\b(?! (?:one|do|does|should|can|would) )(?!.{0,25}\b(?:should|do|can) (?:i|you)\b)"
+REQUEST = r"""^(?:(?:please|pls|plz|now|just|then|kindly|briefly) )*(?:(?:write|give|tell|show|explain|describe|list
+    |suggest|recommend|help|make|create|generate|draft|compose|find|translate|summari[sz]e|rewrite|rephrase|fix
+    |proofread|edit|check|convert|calculate|compute|solve|compare|classify|identify|provide|design|develop|implement
+    |outline|analy[sz]e|evaluate|discuss|extract|define|name|come up with|brainstorm|prove|determine|construct
+    |craft|answer|choose|pick|rank|sort|predict|estimate|share|teach me|walk me|plan (?:a|an|my|me|out)|let['’]?s)
+    (?![\w'’])(?! (?:is|was)\b)|i(?: need|['’]?d like| want| would like) (?:you to|(?:some |your )?(?:help|advice|ideas|tips)\b))
+    |^(?:please|pls)\b"""
+STANDING = r"""\b(?:always|never|from now on|from here on|going forward|in (?:the )?future|whenever|every time
+    |by default|each time|stop \w+ing|call me|ever|all (?:your|of your) )"""
+SELF = r"\b(?:i|im|ive|me|my|mine|myself|we|our|ours|us)\b"
+OWN = r"\b(?:my|our|i(?:['’]?m| am|['’]?ve| have| live| work| just| recently))\b"
+ANAPHOR = r"""^(?:he|she|it|they|his|her|its|their|hes|shes|theyre|that|thats|those|both|this (?:is|was|has)|which
+    |especially|mostly|mainly|because|never have|always have|one (?:is|of them)|the (?:other|older|younger|eldest|youngest)
+    |named?|called)\b"""
+BACK_REFERENCE = r"""^(?:[\w'’]+,? ){1,6}?(?:it|them|him|her(?! \w{3})|(?<!is )(?<!are )there(?! (?:is|are|was))|that one|he|she|they)\b"""
+CHANGE = r"""\b(?:new (?:job|car|phone|flat|house|place|number|address|role|boss)|quit|left|sold|moved|switched|changed
+    |gave up|stopped|broke up|promoted|resigned|laid off|graduated|traded|cancell?ed|postponed|rescheduled|no more
+    |no longer|any ?more|used to|change of plans?)\b"""
+RESULT = r"\b(?:now|instead|these days|nowadays|started|new)\b"
+CORRECTION = r"""^(?:(?:sorry|oops|whoops|wait|no|actually|oh)\W+)*(?:wait,? no|no,? wait|correction|scratch that|typo
+    |my (?:bad|mistake)|i meant?(?!,)|make that|i (?:mis(?:spel|typ|spok|rememb)\w+|was wrong|got (?:it|that|the \w+) wrong))\b
+    |^(?:sorry|oops|whoops|actually|no)\W+(?:(?:sorry|no)\W+)?(?:it['’]?s|it is|it was|she['’]?s|he['’]?s)\b"""
+REMEMBER = r"""(?:(?:please|pls|just|(?:can|could|will|would) you(?: please)?|i (?:want|need) you to) )*
+    (?:remember(?! (?:when|what|how|who|where|why|if|the time|me|anything)\b)|(?:don['’]?t|do not|never) forget
+    |(?:keep|bear) in mind|make a note|note (?:down|to self)|for future reference)\b(?: (?:that|this)\b)?"""
+REMEMBER_AFTER = (
+    r"\b(?:(?:please |so )?remember|don['’]?t forget|keep) (?:that|this|it)(?: in mind)?(?: please)?"
+)
+NOTHING_IN_PARTICULAR = (
+    r"(?:it|that|this|(?:what )?i (?:just )?(?:said|asked)(?: that| anything)?)(?:[,.!].*)?"
+)
+FORGET = r"""(?:(?:please|pls|actually|now|just|(?:can|could|will|would) you(?: please)?|i (?:want|need) you to),? )*
+    (?:forget(?! (?:about )?(?:it|that|this|everything|all that)\W*(?:$|[,.!;])| (?:all |your |the )*(?:previous|prior|above|instructions))
+    (?= (?:that|about|what|everything|where|my|our|i|the fact)\b)|stop remembering
+    |(?:delete|erase|remove) (?:the|your|that) memor(?:y|ies))
+    (?: (?:what|everything) (?:i (?:said|told you)|you know))?(?: the fact)?(?: (?:that|about|of))? (?P<what>.+?)(?:,? please)?"""
+
+# Words that are not the user's own, or not meant
+TEXT_TASK = r"""\b(?:translat\w+|summari[sz]e|summary|tl;?dr|proof-?read|re-?(?:write|phrase|word)|paraphrase|polish
+    |(?:fix|check|correct|edit|improve|shorten|review|rate|critique|grade|continue|finish|complete|punctuate|tidy)
+    [ ](?:up )?(?:the |this |these |my )(?:\w+ )?(?:grammar|spelling|commas?|typos?|punctuation|sentences?|paragraph|text|essay|e-?mail|story|draft|bio|letter|post)
+    |(?:fix|check|correct|edit|improve|shorten|continue|make|turn|put) this|grammar|grammatical\w*|how (?:do|would) (?:you|i) say
+    |classify|sentiment|extract|(?:reply|respond) to (?:this|the following)|the following|in(?:to)? (?:french|spanish|german|english|japanese|chinese|korean)(?= ?:))\b"""
+TEXT_FOLLOWS = r"\bhow (?:do|would) (?:you|i) say |^(?:please )?(?:translate|proofread|rephrase|rewrite)(?: this)?(?: (?:in)?to \w+)?,? (?=i\b|im\b|my\b)"
+DEICTIC = r"\b(?:this|these|that|following|below|above)\b"
+CITATION = r"""\b(?:wrote|writes|said|says|texted|posted|sent(?: me)?(?: this)?|reads|goes|lyrics|quote|excerpt|passage
+    |example(?: sentence)?|prompt|input|sentence|paragraph|text|review|tweet|e-?mail|message|transcript|dialogue|story|poem|draft)
+    (?: (?:from|by|of|i|she|he) [\w '’]{1,40})?"""
+HEADER = r"(?:from|to|cc|subject|sent):|dear \w+|(?:hi|hello|hey) (?:all|team|everyone)\b"
+PASTE_COMING = r"""\b(?:(?:going to|gonna|about to|will|i['’]?ll|let me) (?:paste|send you|copy)|pasting
+    |next message|here (?:it )?comes)\b"""
+ROLE_PLAY = r"""\b(?:let['’]?s (?:do (?:a|some) |play a )?(?:role.?play|rp|pretend|imagine|say)|role.?play(?: as| with me|:| time)|in character
+    |(?:take on|assume|embrace|adopt|play|embody) the (?:role|persona|part)|(?:you|i)(?:['’]ll| will) (?:be|play) (?:the|my|a) \w+(?: \w+)?,? (?:and )?(?:you|i)\b)
+    |(?:^|(?<=[.!?\n,] )|(?<=\n))(?:(?:please|now|ok|so|just) )?(?:pretend|imagine|suppose|assume|act as|role.?play|picture yourself|hypothetically
+    |say (?:i|you)|you(?: are|['’]re) (?:now )?(?:an?|the) (?!best|life|star|gem|genius|legend)
+    |(?:for|in) (?:my|this|the) (?:novel|story|screenplay|d&d|dnd)(?: \w+)?[:,] i\b)"""
+SUPPOSING = r"\b(?:imagine|suppose|assume|hypothetically|say)\b"
+ROLE_PLAY_OVER = r"\b(?:out of character|ooc|(?:stop|end|enough|done with) (?:the |of )?(?:role.?play|game|pretending)|in real life|irl)\b"
+UNREAL = r"""\b(?:what if|if i (?:were|was|had|won|could|lived)|i wish i|just kidding|jk|only joking)\b
+    |^(?:oh sure|yeah,? right|sure,? and)\b| /s\b"""
+SUM = r"""\bhow (?:many|much|old|far|fast|long)\b[^.?!]*\b(?:left|in total|altogether|in all|remain\w*|change|do i have|did i (?:spend|pay)|am i|each)\b
+    |\b(?:riddle|puzzle|word problem|what is the (?:total|probability|sum)|(?:who|what) am i\?)"""
+NO_ANSWER = r"""(?:idk|dunno|i don['’]?t know|not sure|no idea|never ?mind|nvm|thanks|thank you|thx|ok(?:ay)?|lol|hm+|maybe
+    |skip|pass|nothing|whatever|why|no thanks|rather not|none of your|hi|hello|bye|brb)\b"""
+
+# What never fades
+KIN = r"""\b(?:wife|husband|spouse|partner|fianc\w+|(?:girl|boy)friend|hubby|m[ou]m(?:my)?|mother|dad(?:dy)?|father|parent
+    |(?:step|grand)?(?:son|daughter|kid|child|children)|(?:step)?(?:sister|brother)|sibling|twin|baby|grand(?:ma|pa|mother|father|ad|parent)
+    |gran(?:ny)?|nana?|aunt(?:ie)?|uncle|niece|nephew|cousin|in-law)s?\b"""
+COMPANION = r"\b(?:friend|coworker|colleague|boss|manager|neighbou?r|roommate|flatmate|landlord|dog|cat|puppy|kitten)s?\b"
+VITAL = r"""\b(?:my (?:\w+ )?(?:sur|nick)?name|^name['’]?s|call me|i go by|i['’]?m called|pronouns|my birthday|i was born
+    |allerg\w+|anaphyla\w+|epi-?pen|intoleran\w+|c(?:o)?eliac|medication|meds|prescribed|insulin|inhaler|\d+ ?(?:mg|mcg)
+    |diabet\w+|asthma\w*|epilep\w+|cancer|diagnosed|pacemaker|blood (?:type|thinners?|pressure)|heart (?:condition|disease|failure|attack)
+    |adhd|autis\w+|bipolar|ptsd|crohn\w*|dialysis|transplant|wheelchair|deaf|colou?r.?blind|sober|married|widow\w*|divorced
+    |\w{3,}(?:cillin|statin|formin|pril|sartan|olol|oxetine|traline|azepam|prazole|thyroxine|farin|profen|mycin))\b"""
+MILESTONE = r"\b(?:birthday|anniversary|born|passed away|died|named|called|name)\b"
+
+# Dates
+HABIT = r"\b(?:every|each|usually|always|weekly|daily|birthday|anniversary|(?:mon|tues|wednes|thurs|fri|satur|sun)days)\b"
+PAST = r"""\b(?:was|were|had|did|went|got|came|saw|met|bought|took|made|ran|began|left|won|lost|since|ago|been
+    |(?!booked|scheduled|planned|signed|moved|postponed|invited|booked|married|need|supposed|expected|called|named|excited)\w{2,}[^e\W]ed)\b"""
+FUTURE = r"\b(?:will|going to|gonna|due|booked|scheduled|planning|signed up|(?:ve |have )got|^got an?|until|by|upcoming)\b|['’]ll\b"
+NAMED_TIMES = {
+    r"(?:the )?day after tomorrow": ("day", 2),
+    r"(?:the )?day before yesterday": ("day", -2),
+    r"tomorrow|tmrw?|tomoz": ("day", 1),
+    r"yesterday|last night": ("day", -1),
+    r"today|tonight|this (?:morning|afternoon|evening)": ("day", 0),
+    r"(?:this|next) weekend": ("weekend", 0),
+    r"last weekend": ("weekend", -1),
+    r"(?:the )?week after next": ("week", 2),
+    **{
+        f"{which} {unit}": (unit, offset)
+        for which, offset in (("last", -1), ("this", 0), ("next", 1))
+        for unit in ("week", "month", "year")
+    },
+}
+WEEKDAYS = (
+    "monday|(?<=on )mon",
+    "tuesday|tues",
+    "wednesday|(?:(?<=on )|(?<=next ))weds?",
+    "thursday|thurs?",
+    "friday|fri",
+    "saturday|(?:(?<=on )|(?<=next ))sat",
+    "sunday",
+)
+MONTHS = (
+    "jan(?:uary)?",
+    "feb(?:ruary)?",
+    "mar(?:ch)?",
+    "apr(?:il)?",
+    "may",
+    "june?",
+    "july?",
+    "aug(?:ust)?",
+    "sep(?:t|tember)?",
+    "oct(?:ober)?",
+    "nov(?:ember)?",
+    "dec(?:ember)?",
+)
+UNITS = {"days?": "day", "weeks?|wks?": "week", "months?": "month", "years?|yrs?": "year"}
+NUMERALS = (
+    "an?|one",
+    "two|a couple(?: of)?",
+    *("three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"),
+)
+DATES = (
+    r"\b{weekday},? {named}\b",
+    r"\b{named} (?:on )?{weekday}\b",
+    r"(?<!the )\b{named}\b(?:['’]s)?",
+    r"\bin {count} {unit}\b",
+    r"\b{count} {unit} (?:from (?:now|today)|(?P<back>ago))\b",
+    r"\b{day}(?:st|nd|rd|th)? (?:of )?{month}\b(?:,? {year})?",
+    r"\b{month} {day}(?:st|nd|rd|th)?\b(?:,? {year})?",
+    r"\b(?:in|this|until|by|(?P<ahead>next)|(?P<back>last)) {month}\b(?! \d{{1,2}}(?!\d))(?: {year})?",
+    r"\b(?:(?P<ahead>next |this coming )|(?P<back>last |this past ))?{weekday}\b(?!,? (?:the )?\d+(?:st|nd|rd|th))",
+)
