@@ -1,0 +1,53 @@
+"""Blocking work, kept off the thread that draws."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from textual.dom import DOMNode
+from textual.worker import Worker
+
+from ebbing.errors import EbbingError
+from ebbing.memory.display import printable
+
+Result = TypeVar("Result")
+
+ERROR_SECONDS = 12
+
+
+async def off_thread(job: Callable[[], Result]) -> Result:
+    """Run `job` in a daemon thread: Textual's own pool would make quitting wait for it."""
+    outcome: Future[Result] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(job())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(outcome)
+
+
+def in_background(
+    node: DOMNode, job: Callable[[], Result], then: Callable[[Result], Any] | None = None
+) -> Worker[None]:
+    """Run `job` in a thread, then `then(result)`, plain or async, on the UI thread if `node` is still there."""
+
+    async def work() -> None:
+        try:
+            result = await off_thread(job)
+        except EbbingError as error:
+            show_error(node, error)
+            return
+        if then and asyncio.iscoroutine(rest := then(result)):
+            await rest
+
+    return node.run_worker(work, description="background")  # type: ignore[arg-type]
+
+
+def show_error(node: DOMNode, error: EbbingError) -> None:
+    node.app.notify(printable(str(error)), severity="error", timeout=ERROR_SECONDS, markup=False)
