@@ -1,0 +1,48 @@
+"""Completes a fact's reading from the message around it and from who is already known."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ebbing.memory.consolidation import attributes
+from ebbing.memory.consolidation.reading import Reading, read
+
+NEARBY = 60  # characters on either side of the fact
+LENT = frozenset({"change", "correction", "addition", "now"})
+
+
+def in_context(text: str, message: str, known: Sequence[Reading]) -> Reading:
+    reading = read(text)
+    if message and message != text:
+        reading = _with_neighbours(reading, read(_surroundings(text, message)))
+    return _with_relation(reading, known)
+
+
+def _surroundings(text: str, message: str) -> str:
+    start = max(message.find(text[:12]), 0)
+    return message[max(start - NEARBY, 0) : start + len(text) + NEARBY]
+
+
+def _with_neighbours(fact: Reading, around: Reading) -> Reading:
+    """In "I moved, and I love tea" the tea is no change, so only a clause that is all cue lends it."""
+    if around.language is not fact.language:
+        return fact
+    fact = replace(fact, cues=fact.cues | (around.asides & LENT))
+    if fact.says("other") and not fact.head:
+        fact = replace(fact, owner=around.owner, head=around.head)
+    if around.says("ended") and not fact.denials and fact.says("change", "now", "acquired"):
+        fact = replace(fact, denials=around.denials, cues=fact.cues | {"ended"})
+    return fact
+
+
+def _with_relation(fact: Reading, known: Sequence[Reading]) -> Reading:
+    """"Emeric moved" is about the brother, if a memory calls the brother Emeric."""
+    subject = fact.head & fact.words
+    if not fact.owner and subject:
+        for other in known:
+            is_introduction = len(other.people) == 1 and (other.size <= 3 or subject <= other.head)
+            is_name = subject <= other.names or "name" in other.terms or subject <= other.head
+            if is_introduction and is_name and subject <= other.words and not other.people & attributes.MANY:
+                return replace(fact, owner=other.people, head=fact.head | other.people, names=fact.names | subject)
+    if fact.says("other") and not fact.head and not fact.says("self"):
+        return replace(fact, owner=frozenset({"other"}))
+    return fact

@@ -1,0 +1,301 @@
+"""English cues. Contractions are spelled out before these are looked for."""
+
+from ebbing.memory.consolidation.cues.language import Language
+
+ADVERB = "(|now|currently|still|actually|just|mostly|usually)"
+DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTH = """(january|february|march|april|june|july|august|september|october|november|december
+    |jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec)"""
+NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve"
+TRADE = """(nurse|teacher|engineer|developer|programmer|designer|accountant|lawyer|doctor|chef|barista|waiter
+    |waitress|student|manager|analyst|scientist|researcher|professor|consultant|architect|pharmacist|editor
+    |electrician|plumber|carpenter|mechanic|driver|paramedic|librarian|journalist|cashier|receptionist
+    |director|intern|midwife|translator|firefighter|pilot|vet|dentist|baker|salesman|recruiter)"""
+
+PEOPLE = {
+    "mother": "mother|mom|mum|mama|mommy|mummy",
+    "father": "father|dad|papa|daddy",
+    "parent": "parent(|s)|my folks",
+    "sister": "sister(|s)|sis",
+    "brother": "brother(|s)|bro",
+    "son": "son(|s)|my boy",
+    "daughter": "daughter(|s)|my girl",
+    "child": "child|children|kid(|s)|baby|toddler|twins",
+    "grandmother": "grand(mother|ma)|gran|granny|nan|nana",
+    "grandfather": "grand(father|pa|dad|ad)",
+    "grandchild": "grand(son|daughter|child|children|kids)",
+    "aunt": "aunt|auntie",
+    "uncle": "uncle",
+    "cousin": "cousin(|s)",
+    "niece": "niece|nephew",
+    "in-law": "(mother|father|sister|brother|son|daughter) in law|in laws",
+    "partner": "wife|husband|hubby|spouse|partner|(girl|boy)friend|gf|bf|fianc(e|ee|é|ée)",
+    "ex": "ex|ex (wife|husband|girlfriend|boyfriend)",
+    "friend": "friend(|s)|buddy|mate|pal",
+    "colleague": "colleague(|s)|coworker(|s)|co worker|teammate|classmate|business partner|client",
+    "neighbour": "neighbo(r|ur)(|s)",
+    "roommate": "(room|flat|house)mate",
+    "dog": "dog(|s)|puppy|pup",
+    "cat": "cat(|s)|kitten|kitty",
+    **{pet: f"{pet}(|s)" for pet in ("rabbit", "hamster", "parrot", "goldfish", "horse", "turtle")},
+    "boss": "boss|manager|supervisor|team lead",
+    "doctor": "doctor|gp|physician|doc",
+    "dentist": "dentist",
+    "therapist": "therapist|counsel(or|lor)|psychiatrist",
+    "teacher": "teacher|tutor|instructor|coach|trainer|advis(o|e)r",
+    "landlord": "landl(ord|ady)",
+}
+
+NOUNS = {
+    "home": "home|house|flat|apartment|condo|(my|our|new|a) place",
+    "address": "address",
+    "email": "email|e mail|(email|e mail) address",
+    "job": "job|work(|s|ing|place)|employer|company|firm|gig",
+    "role": "role|title|job title|position|occupation|profession",
+    "school": "school|uni|university|college|kindergarten|nursery|daycare|preschool",
+    "major": "major|degree",
+    "car": "car|vehicle|truck",
+    "bike": "bike|bicycle",
+    "phone": "phone|mobile|cell|cellphone|smartphone|cell phone",
+    "telephone": "(phone|mobile|cell|contact|my|my new|new) number",
+    "computer": "laptop|computer|pc",
+    "name": "name(|d)|called|first name",
+    "surname": "surname|(last|family) name",
+    "nickname": "nickname",
+    "favourite": "favo(u|)rite|fav|fave|go to (order|drink)|like * (best|most)",
+    "like": "like(|s)|love(|s)|enjoy(|s)|adore(|s)|(am|really) into|fan of|prefer(|s)",
+    "dislike": "hate(|s)|dislike(|s)|can not stand|detest|sick of",
+    "allergy": "allerg(y|ic|ies)|intoleran(t|ce)",
+    "colour": "colo(u|)r",
+    "food": "food|dish|meal",
+    "film": "film|movie",
+    "rent": "rent",
+    "salary": "salary|wage(|s)|income|(a|pay) (raise|rise)",
+    "weight": "weight",
+    "birthday": "birthday|bday",
+    "appointment": "appointment|appt|booking|reservation|check up|checkup",
+    "meeting": "meeting",
+    "deadline": "deadline|due",
+    "dose": "dos(e|age)",
+    "record": "record|personal best|pb|high score|best time",
+    "commute": "commute(|s)",
+    "smoke": "smok(e|es|er|ing)|cigarette(|s)",
+    "alcohol": "alcohol|booze|drinking ,",
+    "run": "run(|s|ning|ner)|jog(|s|ging)",
+    "reply": "(reply|replies|answer|answers|respond|response|responses)",
+    **{noun: noun for noun in ("bank", "gym", "office", "team", "diet", "hair", "age", "editor", "browser")},
+}
+
+STATES = {
+    "home": f"""(live|lives|living) {ADVERB} (in|at|on)|(based|settled|settling) in|reside(|s) in
+        |(moved|relocated|emigrated|moving) (|back|house|over|out|up|down|here) (to|into)|moved from * to
+        |moved in with|(home|house|flat|apartment|place) is {ADVERB} (in|on|at)|new (flat|apartment|place) in
+        |new (house|home) in|home is|call * home|(the|our|my) move to""",
+    "household": """(live|lives|living) (with|alone|on my own|by myself)|moved (|back) in (with|together)
+        |share a (flat|house|apartment) with""",
+    "job": f"""(work|works|working) {ADVERB} (at|for)|(work|works|working) as * (at|for)|employed (at|by)
+        |(job|position|role|gig|offer) (at|with)|(got|have|started|landed|found|,) (|a) new (job|gig)|(changed|switched) (jobs|companies)
+        |(started|starting|start) (at|work at)|hired (by|at|me)|first (day|week) at|(am|is) (a|an) * at
+        |unemployed|laid off|(got|was|been) (fired|sacked)|made redundant|between jobs|retired|self employed
+        |(went|gone|am) freelance|out of work|lost my job""",
+    "role": f"""(am|is|became) (|now) (a|an|the) (|*) {TRADE}
+        |(work|works|working|job) {ADVERB} as|promoted|retrained as|(changed|switched) careers
+        |made me (a|head|lead)|by (trade|profession)|retired|unemployed""",
+    "team": "(am|is|work) (on|in) the * (team|department)|(moved|transferred) to * (team|department)",
+    "boss": "report(|s|ing) (|now) to",
+    "school": """(study|studies|studying|student|enrolled) at|attends|(transferred|transferring) to
+        |(go|goes|going) to * (school|university|college|primary|elementary|high|academy|nursery)
+        |(changed|switched) schools|started at * (school|primary|academy|college|university)""",
+    "major": "major(|s|ing) in|(changed|switched) (|my) major(|s)",
+    "grade": """in (#|first|second|third|fourth|fifth|sixth) (|st|nd|rd|th) grade|in (year|grade) #
+        |(started|starts) * grade|freshman|sophomore|(first|second|third|final) year (student|of)""",
+    "car": f"(i|we) {ADVERB} drive (a|an)|drives (a|an)|driving (a|an)|, drive (a|an)|(got|bought|,) (|a) new car",
+    "phone": "(got|bought|,) (|a) new phone",
+    "telephone": "(reach|call|text) me (on|at) #",
+    "email": "(email|reach) me at * @",
+    "computer": "(got|bought|,) (|a) new (laptop|computer)",
+    "bank": "bank (with|at)|(switched|changed) banks|banking with",
+    "gym": "(train|work out) at|(switched|changed) gyms",
+    "name": "my name is|changed my name",
+    "nickname": "call me|go by|goes by|address me as|refer to me as",
+    "age": f"""(am|is) {ADVERB} # (,|now|and|years old|today)|turn(ed|s) #|am (a|an) # year old
+        |# (th|st|nd|rd) birthday (today|was)""",
+    "weight": "weigh(|s|ed|ing)|(down|up|am) (to|at) # (kg|kilos|lbs|pounds|stone)|scale(|s) (says|said|say)",
+    "height": "# (cm|feet|foot) tall|am # (cm|foot)",
+    "salary": "(earn|earns|earning)|(make|makes|making) * (a|per) (year|month|hour)|got a (raise|pay rise)",
+    "rent": "pay * (in|for) rent|pay # rent",
+    "status": f"""(am|is|are) {ADVERB} (single|married|engaged|divorced|separated|widowed)|single (again|now)
+        |(got|gotten|newly|happily) (married|engaged|divorced)|broke up|broken up|split up|tied the knot
+        |dating|in a relationship|(have|got) a (|new) (girlfriend|boyfriend)|seeing someone|dumped me""",
+    "diet": f"""(am|is|went|gone|became|been|turned|being) {ADVERB} (|a|fully|strictly) (vegan|vegetarian)
+        |pesc(a|e)tarian|veggie now|omnivore|flexitarian|(eat|eats|eating) (meat|fish|chicken) (again|now)
+        |(started|back to) eating (meat|fish|chicken)""",
+    "commute": """(to|into) (work|the office) (by|on foot)|commute(|s) by|(get|gets) to work
+        |(cycle|bike|walk|drive|ride|cycling|biking|walking|driving|cycles|walks|drives) to (work|the office)
+        |(bus|train|tram|subway|metro|tube|bike|ferry|scooter) to (work|the office)""",
+    "workplace": """(work|works|working) (from home|remotely|in the office|from the office|on site|hybrid)
+        |fully remote|back (in|at|to) the office""",
+    "shift": "(work|working|on|to) (|the) (nights|days|night shift|day shift|night shifts|day shifts)",
+    "waking": "(wake|wakes|waking|get|gets|getting) up at|(am|alarm is) up at|alarm * #",
+    "bedtime": "(go|goes|going) to (bed|sleep) (at|around|by)|in bed by",
+    "reply-language": """(reply|answer|respond|replies|answers|speak|talk) (|to me|me|only) in
+        (english|french|german|spanish|italian|portuguese|japanese|korean|chinese|dutch)""",
+    "reply-length": """(answers|replies|responses) (|very) (short|brief|concise|long|detailed)|be (brief|concise)
+        |(short|shorter|brief|concise|long|longer|detailed|thorough) (answers|replies|responses|explanations)""",
+    "units": "metric|imperial",
+    "degrees": "celsius|fahrenheit",
+    "pronouns": "pronouns",
+    "reading": "(am|currently|now|started) reading",
+}
+
+KINDS = {
+    "role": TRADE,
+    "diet": "vegan|vegetarian|pesc(a|e)tarian|keto|paleo|carnivore|low carb|plant based",
+    "drink": """coffee|tea|espresso|latte|cappuccino|americano|flat white|matcha|decaf|cola|coke|soda|juice|beer
+        |wine|rooibos|chai|cocoa""",
+    "sport": """tennis|football|soccer|basketball|baseball|golf|swim(|ming)|climb(|ing)|boulder(|ing)|yoga|pilates
+        |badminton|squash|padel|cycling|run(|ning)|jog(|ging)|boxing|judo|karate|rugby|volleyball|rowing""",
+    "instrument": "piano|guitar|violin|cello|drums|bass|flute|saxophone|ukulele|trumpet|clarinet|viola",
+    "language": """english|french|german|spanish|italian|portuguese|japanese|korean|chinese|mandarin|russian
+        |arabic|dutch|swedish|greek|turkish|polish|hindi""",
+    "colour": "red|blue|green|yellow|purple|pink|black|white|gr(e|a)y|brown|blond(|e)|silver|teal|ginger",
+    "dwelling": "(a|an) (|*) (flat|apartment|house|studio|dorm|cottage|bungalow|condo|houseboat|cabin|van)",
+    "street": "street|road|avenue|lane|drive ,|rue|floor|boulevard",
+    "country": """the (uk|us|usa|states|netherlands|countryside|suburbs|city)|england|scotland|wales|ireland|france
+        |germany|spain|portugal|italy|japan|korea|china|canada|australia|india|brazil|mexico|sweden|norway
+        |poland|america|new zealand|switzerland|california|texas""",
+}
+
+QUALIFIERS = {
+    "use:work": "(my|the|our|for|at) work|(my|the) (office|business|company)",
+    "use:home": "(my|the|our|at) home|personal (email|phone|laptop|number|computer|account)|private|landline",
+    "use:spare": """backup|spare|side (job|gig|business)|part time|(holiday|summer|vacation) (home|house)
+        |second (job|car|home|phone)|volunteer(|s|ing)""",
+    "side:left": "(my|the|his|her|on) left|left (eye|ear|hand|knee|foot|arm|leg)",
+    "side:right": "(my|the|his|her|on) right|right (eye|ear|hand|knee|foot|arm|leg)",
+    "end:front": "front|upstairs|upper",
+    "end:back": "(the|my|our) back|rear|downstairs|lower",
+    "order:first": "(my|our|the) first|eldest|oldest|older|elder|(my|our) big",
+    "order:second": "(my|our|the) (second|middle)",
+    "order:third": "(my|our|the) third",
+    "order:last": "youngest|younger|(my|our) little",
+    "way:out": "outbound|outward|departure",
+    "way:back": "return|inbound",
+    **{f"day:{day}": f"{day}(|s)" for day in DAYS},
+    "day:weekday": "weekday(|s)|during the week",
+    "day:weekend": "weekend(|s)",
+    "hour:morning": "morning(|s)|breakfast",
+    "hour:noon": "afternoon(|s)|lunch(|time)",
+    "hour:night": "night(|s)|evening(|s)|bedtime|dinner|before bed",
+    **{f"season:{season}": f"in (|the) {season}" for season in ("spring", "summer", "autumn", "winter")},
+}
+
+MEASURES = {
+    "money": "($|€|£|¥) # (|k)|# (dollars|euros|euro|pounds|quid|bucks|yen|k|grand|€|usd|eur)",
+    "time": "# (am|pm|oclock)|(half|quarter) (past|to) #|noon|midnight",
+    "date": f"{MONTH} (|the) # (|st|nd|rd|th)|# (|st|nd|rd|th) (|of) {MONTH}|may # (|st|nd|rd|th)"
+    "|# (|st|nd|rd|th) (|of) may|the # (st|nd|rd|th)",
+    "weight": "# (kg|kilos|kilo|lbs|lb|stone)",
+    "dose": "# (mg|mcg|ml|iu|units|milligrams|micrograms)",
+    "length": "# (km|miles|cm|metres|meters|feet|inches)",
+    "duration": "# (minutes|minute|min|mins|hours|hour|seconds)",
+    "years": "# (years|year|months|weeks) (|old)",
+}
+
+CUES = {
+    "change": """instead|switch(ed|ing)|swapped|chang(ed|ing) (|it) to|changed|replac(ed|ing)|traded|upgraded
+        |downgraded|renamed|rescheduled|postponed|pushed (|back)|(brought|moved) forward|moved|shifted|bumped
+        |(went|gone|is|am|are|going) (up|down) to|(went|gone) (up|down)|(up|down) to #|raised|increased|upped
+        |lowered|reduced|decreased|doubled|halved|dropped to|rose to|cut * to|cut (down|back)|extended|delayed
+        |became|promoted|transferred|relocated|from now on|going forward|took over|taken over|dyed|repainted
+        |migrated|converted|reassigned|updated|improved|beat my|new (record|personal best|pb)|put * up to""",
+    "now": """now|nowadays|these days|currently|lately|again|so far|new|at the moment|as of|turned #|just hit
+        |(starting|from|since) (|next|this|last) (week|month|monday|today)|reached""",
+    "correction": """actually|correction|i meant|i mean|sorry|oops|my (bad|mistake)|typo|scratch that|misspoke
+        |(was|got it|got that|had it) wrong|wait|turns out|in fact|mixed up|make that|update ,|after all""",
+    "addition": """also|another|too ,|as well|additional(|ly)|in addition|on top of|besides|(a|my) second|other
+        |extra|not only|on the side|one of|plus|both|alongside|sometimes|added|one more""",
+    "ended": """no longer|anymore|no more|quit(|ting)|stopped|(gave|given|giving) (|*) up|sold|cancel(l|)ed
+        |(got|gotten) rid of|ditched|dropped (|out)|(i|have|he|she|just|,) left|resigned|died|passed away|passed ,
+        |(gave|given) (|*) away|put (|*) (down ,|to sleep)|rehomed|broke up|broken up|split up|divorced|ended
+        |called off|is (off|over) ,|(came|come|am|went|gone|me) off|finished|done with|paid off|closed|scrapped
+        |(grew|grown) out of|outgr(ew|own)|recovered|healed|cleared up|(is|are) gone|moved out|graduated|stolen
+        |laid off|fired|sacked|retired|lost (my|our)|fell through|totaled|unsubscribed|deleted|shaved off|, stop|please stop|can stop""",
+    "negation": "not|never|no (need|longer)|have no|can not stand|hate(|s)|dislike(|s)",
+    "past": """used to|grew up|back in #|when i was|as a (kid|child|teenager|student)|years ago|previously
+        |former(|ly)|originally|(my|our) (old|previous|last) (job|car|boss|flat|house|phone|address|school)
+        |born|lived|worked|before that""",
+    "unsure": """might|maybe|perhaps|thinking (of|about)|considering|hop(e|ing) to|want(|s) to|would (like|love)
+        |wish|if|plan(|s|ning) (to|on)|someday|one day|dream|looking (for|to|at|into)|wondering|tempted|should
+        |(applied|applying|interviewing)|could|may (be|move|get|have)|nearly|almost|trying to|need(|s) to""",
+    "event": """yesterday|today|tonight|tomorrow|this (morning|week|weekend)|last (night|week|weekend|month|year)
+        |ago|recently|was|were|had|went|did|ate|ran|saw|took|made|bought|got|spent|paid|met|drove|came|read|won
+        |visited|attended|watched|tried|walked|played|finished|ordered|booked|scored|stayed|rented|borrowed
+        |on (holiday|vacation)|for (a|the|#) (week|weeks|weekend|few days)|temporarily""",
+    "acquired": "(got|bought|have|has|own|use|using|am on|picked up|leased|getting|running)",
+    "remark": """very|really|so|too|quite|pretty|great|good|bad|nice|awful|terrible|lovely|amazing|awesome|annoying
+        |broken|old|slow|fast|big|small|tiny|huge|expensive|cheap|busy|sick|ill|late|loud|noisy|strict|kind|hard
+        |easy|boring|stressful|fun|fine|dead|dirty|cold|hot|far|close|long|away|mess|nightmare|killing|acting
+        |making|being|getting|going|driving me|always|high|low|full|empty|cracked|friendly|rude|from|on leave""",
+}
+
+GRAMMAR = {
+    "self": "i|we|me",
+    "other": "he|she|they|his|her",
+    "it": ", (it|that)|(make|made|moved|changed|pushed|raised|upped) (it|that)",
+    "link": "is|are|(he|she|it|that|name|who) s|s (#|now|called)|will be|goes by|has been|have been",
+    "joint": "and|but|because|since|so|though|although|while|after|when|which|instead of|rather than",
+    "with": "(with|for|to|from|at|near|of|by|like|than|about|visit|visiting) (|my|our|the|a|an)",
+    "some": "a|an|some",
+}
+
+FILLER = """a|an|the|my|our|his|her|their|its|mine|your|you|it|this|that|these|those|there|here|s|am|is|are|be
+    |been|being|was|were|do|does|did|have|has|had|having|will|would|can|get|gets|got|go|goes|gone|went|to|of|in
+    |on|at|by|for|with|from|as|into|up|down|out|off|over|back|about|around|or|than|then|just|really|very|still
+    |so|quite|pretty|much|all|every|each|per|only|always|usually|mostly|normally|finally|officially|already|ever
+    |please|remember|note|fyi|btw|by the way|oh|ok|okay|well|yeah|yes|no|hey|lol|um|anyway|news|guess what|know
+    |like i said|as i said|mentioned|reminder|them|him|us|what|who|some|any|one|ones|started|use|uses|using|take
+    |takes|taking|keep|bought|(last|next|this) (week|month|year|weekend)|yesterday|today|tomorrow|ago|recently
+    |st|nd|rd|th|totally|completely|absolutely|definitely|big news|good news|sadly|these days|own|think"""
+
+PLAIN = """hot dog|new (york|zealand|jersey|delhi|orleans|mexico|year|years)|moved to tears|live in fear
+    |(living|live) on (coffee|a budget)|works for me|call me (back|later|when|if|tomorrow)|phone (case|bill|charger)
+    |car (seat|park|wash)|used to it|(am|get|got|getting) used to|looking forward|not (bad|sure)|left handed
+    |can not wait|sold out|stopped (by|at)|dropped (off|by)|never (miss|forget)|instead of that|dog walker
+    |(battery|phone|laptop) died|(product|project|account|store|marketing|sales|password) manager|new to"""
+
+ENGLISH = Language(
+    script="",
+    spellings={
+        r"\b(can'?t|cannot)\b": "can not",
+        r"\bwon'?t\b": "will not",
+        r"n't\b|(?<=\bdo)nt\b|(?<=\bdoes)nt\b|(?<=\bis)nt\b": " not",
+        r"'m\b|(?<=\bi)m\b": " am",
+        r"'ve\b|(?<=\bi)ve\b": " have",
+        r"'re\b": " are",
+        r"'ll\b": " will",
+        r"'d\b": " would",
+        r"\b(Dr|Mr|Mrs|Ms|St|Prof)\.": r"\1",
+        r"\bany more\b": "anymore",
+        r"\bonce a\b": "1 times a",
+        r"\btwice\b": "2 times",
+        r"\bo'clock": "oclock",
+    },
+    number=rf"\b(?:{NUMERALS.replace(' ', '|')}|(?:thir|four|fif|six|seven|eigh|nine|twen|for)(?:teen|ty))\b"
+    r"(?<!\bone)|\bone(?= (?:kid|child|cat|dog|day a|cup|pill|tablet|hour|son|daughter))",
+    numerals={word: value for value, word in enumerate(NUMERALS.split())},
+    word=r"[^\W\d_]+",
+    ending=r"(?<=\w{3})(?:(?<=([bgmnpt]))\1)?(?:ings?|ed)$|(?<=\w{3})(?:ies|es|(?<!s)s|e|y)$",
+    reach=4,
+    verb_last=False,
+    people=PEOPLE,
+    nouns=NOUNS,
+    states=STATES,
+    kinds=KINDS,
+    qualifiers=QUALIFIERS,
+    measures=MEASURES,
+    cues=CUES,
+    grammar=GRAMMAR,
+    filler=FILLER,
+    plain=PLAIN,
+)

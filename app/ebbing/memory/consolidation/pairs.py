@@ -1,0 +1,74 @@
+"""An earlier fact and a later one, side by side."""
+
+from dataclasses import dataclass
+
+from ebbing.memory.consolidation import attributes
+from ebbing.memory.consolidation.reading import Keys, Reading
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    old: Reading
+    new: Reading
+    similarity: float
+    is_latest: bool  # nothing was said between them, so "make that 4pm" can point at the old one
+
+    @property
+    def is_bilingual(self) -> bool:
+        return self.old.language is not self.new.language
+
+    @property
+    def is_change(self) -> bool:
+        return self.new.says("change", "correction")
+
+    @property
+    def is_cued(self) -> bool:
+        """Worded as a change, if only by a "now"."""
+        return self.new.says("change", "correction", "now") or bool(self.new.denials)
+
+    @property
+    def shared(self) -> Keys:
+        return self.old.about & self.new.about
+
+    @property
+    def is_same_owner(self) -> bool:
+        """About the same person, by relation or by name."""
+        old, new = self.old, self.new
+        if old.owner and new.owner:
+            old_name, new_name = old.head & old.names, new.head & new.names
+            if old_name and new_name:
+                return old_name == new_name
+            is_general = {"child", "sibling"} & (old.owner ^ new.owner)
+            return old.owner == new.owner or bool(is_general and old.owner | new.owner <= attributes.SEVERAL)
+        if old.owner or new.owner:
+            known, other = (old, new) if old.owner else (new, old)
+            return bool(other.head & other.words & known.words or known.owner & other.people - other.head)
+        return True
+
+    def differs_on(self, *, time: bool) -> bool:
+        """Both are qualified along one axis, such as left and right, and on different sides of it."""
+        old, new = self.old.qualifiers, self.new.qualifiers
+        axes = (axes_of(old) & axes_of(new)) - axes_of(old & new)
+        return bool(axes & attributes.TIME_AXES if time else axes - attributes.TIME_AXES)
+
+    @property
+    def is_lopsided(self) -> bool:
+        """Only one is qualified: "my number" and "my work number"."""
+        return bool((axes_of(self.old.qualifiers) ^ axes_of(self.new.qualifiers)) & {"use", "season"})
+
+    @property
+    def figures_differ(self) -> bool:
+        """They give different figures or weekdays for the same sort of quantity."""
+        old, new = self.old, self.new
+        is_bare = "number" in old.measures | new.measures and old.numbers and new.numbers
+        if not (old.measures & new.measures or is_bare):
+            return False
+        return bool(new.numbers - old.numbers) or self.differs_on(time=True) or self._has_new_day
+
+    @property
+    def _has_new_day(self) -> bool:
+        return "day" in axes_of(self.new.qualifiers) - axes_of(self.old.qualifiers)
+
+
+def axes_of(qualifiers: Keys) -> Keys:
+    return frozenset(qualifier.partition(":")[0] for qualifier in qualifiers)
