@@ -2,10 +2,11 @@
 
 from ebbing.memory.ranking.dates import days_meant
 from ebbing.memory.ranking.intent import asks_about_past, asks_about_self
-from ebbing.memory.ranking.memories import MemoryIndex, Verdict
+from ebbing.memory.ranking.memories import MemoryIndex
 from ebbing.memory.ranking.passages import PassageIndex
 from ebbing.memory.ranking.pieces import pieces
 from ebbing.memory.ranking.query import Query, make_query
+from ebbing.memory.ranking.verdicts import Verdict
 from ebbing.memory.ranking.words import terms
 
 __all__ = [

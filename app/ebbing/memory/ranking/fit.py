@@ -18,7 +18,6 @@ from ebbing.memory.ranking.concepts import (
     with_broader,
 )
 from ebbing.memory.ranking.cues import shows
-from ebbing.memory.ranking.intent import Intent
 from ebbing.memory.ranking.lexicon import concepts_of, names_in
 from ebbing.memory.ranking.query import Ask, Word
 from ebbing.memory.ranking.tables import Mask, Postings, Rows, Scores, concept_term
@@ -29,16 +28,10 @@ WORDS, WORDS_INSTEAD = 0.6, 0.25  # for accounting for every word
 NAMED, IMPLIED = 0.9, 0.4  # of a word's credit, through a concept that it names or only points to
 CAUTION, BEARING = 0.6, 0.35
 CALLED_BY_NAME = 0.3
+ON_TOPIC = 0.12  # for sharing any subject, however long the message
 UNACCOUNTED = 0.6  # against an open question, for the share of its subjects that a memory lacks
-WRONG_PERSON, WRONG_THING = 0.9, 0.3
-NEEDED: dict[Intent, float] = {
-    "self": 0.42,
-    "keyword": 0.5,
-    "open": 0.55,
-    "request": 0.48,
-    "remark": 0.62,
-    "world": 1.3,
-}
+WRONG_PERSON, ANOTHER_PERSON = 1.1, 0.08  # for a pointed question, and for any other message
+WRONG_THING = 0.3
 TYPICAL_STORE = 50  # in a smaller store, counts say little about which words are common
 INTRODUCTIONS = 5  # memories of a person that are searched for their name
 
@@ -74,8 +67,10 @@ class Matcher:
         self._shares = [weight / sum(weights) for weight in weights]
         # The less the embedder made of the message, the more its words must decide.
         self._words = WORDS + WORDS_INSTEAD * (1 - float(ask.vector @ ask.vector))
-        self._cautions = _related(CAUTIONS, ask.concepts if ask.intent in ("request", "remark") else ())
-        self._bearing = _related(BEARS_ON, ask.concepts if ask.intent == "request" else ())
+        self._cautions = _related(
+            CAUTIONS, ask.concepts if ask.intent in ("advice", "task", "remark") else ()
+        )
+        self._bearing = _related(BEARS_ON, ask.concepts if ask.intent in ("advice", "task") else ())
         self._names = [_name_term(term) for word in ask.words for term in word.terms]
 
     def boosts(self) -> Iterable[tuple[str, float]]:
@@ -88,26 +83,37 @@ class Matcher:
             yield from ((term, self._words * share * credit / 2) for term, credit in credits.items())
 
     def fit(self, rows: Rows, vectors: Vectors) -> Scores:
-        fit: Scores = vectors @ self.ask.vector
+        """How well each memory answers what is asked."""
         by_name = self._any(self._names, rows)
+        fit: Scores = vectors @ self.ask.vector + np.float32(CALLED_BY_NAME) * by_name
+        on_topic = np.zeros(len(rows), dtype=np.float32)
         for word, credits, share in zip(self.ask.words, self._credits, self._shares, strict=True):
             cover = self._spelled(word, rows)
             for term, credit in credits.items():
                 cover = np.maximum(cover, np.float32(credit) * self._postings.holds(term, rows))
             fit += self._words * share * cover
-            if self.ask.intent == "open" and word.is_subject:
+            if word.is_subject and self.ask.intent == "open":
                 fit -= UNACCOUNTED * share * (1 - cover) * ~by_name
-        fit += np.maximum(CAUTION * self._any(self._cautions, rows), BEARING * self._any(self._bearing, rows))
-        fit += CALLED_BY_NAME * by_name
+            elif word.is_subject and (word.names or word.signs):
+                on_topic = np.maximum(on_topic, cover)
         if self.ask.intent != "keyword":
-            fit -= WRONG_PERSON * self._wrong_person(rows) + WRONG_THING * self._wrong_thing(rows)
-        return fit
+            fit -= self._wrong_person(rows) + WRONG_THING * self._wrong_thing(rows)
+        return fit + np.float32(ON_TOPIC) * on_topic
+
+    def bearing(self, rows: Rows) -> Scores:
+        """What each memory gains by mattering to a request that doesn't mention it."""
+        gains = np.maximum(
+            CAUTION * self._any(self._cautions, rows), BEARING * self._any(self._bearing, rows)
+        )
+        return gains.astype(np.float32)
 
     def _other_ways(self, word: Word) -> dict[str, float]:
         """The terms that stand in for a word, each with the credit that it earns."""
         hinted = (word.signs - ASPECTS).union(*(HINTS.get(name, ()) for name in word.names))
         credits = {concept_term(concept): IMPLIED for concept in hinted}
         credits |= {concept_term(concept): NAMED for concept in word.names - {"minor", "other"}}
+        if "who" in word.names:
+            credits[concept_term("person")] = NAMED
         return credits | dict.fromkeys(self._by_name(word), NAMED)
 
     def _by_name(self, word: Word) -> list[str]:
@@ -146,7 +152,7 @@ class Matcher:
             if word.is_subject and not (word.names or word.signs):  # it may be that person's name
                 wrong &= self._spelled(word, rows) < 1
         # Whoever a dinner is for, the household's allergies matter.
-        return wrong * np.float32(0.1 if self.ask.intent in ("request", "remark") else 1)
+        return wrong * np.float32(WRONG_PERSON if self.ask.is_pointed else ANOTHER_PERSON)
 
     def _wrong_thing(self, rows: Rows) -> Mask:
         wrong = np.zeros(len(rows), dtype=np.bool_)

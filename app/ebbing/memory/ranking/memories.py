@@ -1,38 +1,25 @@
 """The index of one scope's memories."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ebbing.memory.clock import local_day
-from ebbing.memory.ranking.fit import NEEDED, Matcher, index_terms
+from ebbing.memory.ranking.fit import Matcher, index_terms
 from ebbing.memory.ranking.query import Ask, Query
-from ebbing.memory.ranking.tables import Postings, Rows, Scores, Table, best_rows
+from ebbing.memory.ranking.tables import Mask, Postings, Rows, Scores, Table, best_rows
+from ebbing.memory.ranking.verdicts import POINTED_BAR, Verdict, bar, judge, why_hidden, within, without_tail
 from ebbing.memory.records import Memory, Recall, Vectors
-
-Reason = Literal["recalled", "faded", "superseded", "expired", "past", "weak", "no room"]
 
 SHORTLIST = 40
 NEAR_MISSES = 5
 NEAR = 0.25  # how far short of the needed fit a near miss may fall
-TAIL = 0.25  # how far behind the best hit another may be
-DIMMED = 0.08  # the further fit needed as retention falls to nothing
 NEWER = 0.03  # the most that being newer counts for
 NEWER_DAYS = 30.0
 ON_THE_DAY, DAY_ALONE = 0.15, 1.0  # for a memory of the day asked about; when nothing else is asked
 
 _FACTS = [("current", "?"), ("hidden_at", "f8"), ("said", "f8"), ("due", "i4"), ("weight", "f4")]
-
-
-@dataclass(frozen=True)
-class Verdict:
-    memory: Memory
-    score: float
-    reason: Reason
 
 
 class MemoryIndex:
@@ -98,33 +85,32 @@ class MemoryIndex:
         hidden_at = self._facts.cells["hidden_at"]
         among = (hidden_at <= at.timestamp()) & (hidden_at != 0) if hidden else hidden_at > at.timestamp()
         if query.about_everything:
-            verdicts = self._weightiest(among, at, k)
-        else:
-            matchers = [Matcher(ask, self._postings, self._memories) for ask in query.asks]
-            verdicts = self._fitting(query, matchers, self._shortlist(query, matchers, among, at, k), at)
-        return _within(k, sorted(verdicts, key=lambda verdict: -verdict.score), query)
+            return within(k, _best_first(self._weightiest(among, at, k)))
+        matchers = [Matcher(ask, self._postings, self._memories) for ask in query.asks]
+        rough = np.where(among, self._rough(query, matchers, at), -np.inf)
+        verdicts = self._fitting(query, matchers, best_rows(rough, SHORTLIST + k), at)
+        return within(k, without_tail(_best_first(verdicts)))
 
-    def _weightiest(self, among: NDArray[np.bool_], at: datetime, k: int) -> list[Verdict]:
+    def _weightiest(self, among: Mask, at: datetime, k: int) -> list[Verdict]:
         rows = best_rows(np.where(among, self._facts.cells["weight"], -np.inf), SHORTLIST + k)
         memories = (self._memories[row] for row in rows.tolist())
         return [
             Verdict(
-                memory, _weight(memory) * (1 + memory.retention(at)) / 2, _hidden(memory, at) or "recalled"
+                memory, _weight(memory) * (1 + memory.retention(at)) / 2, why_hidden(memory, at) or "recalled"
             )
             for memory in memories
             if memory.kind == "fact"
         ]
 
-    def _shortlist(
-        self, query: Query, matchers: list[Matcher], among: NDArray[np.bool_], at: datetime, k: int
-    ) -> Rows:
-        rough = self._vectors.cells @ query.vector
+    def _rough(self, query: Query, matchers: list[Matcher], at: datetime) -> Scores:
+        """About every memory's fit: enough to draw up a shortlist."""
+        rough: Scores = self._vectors.cells @ query.vector
         for matcher in matchers:
             for term, boost in matcher.boosts():
                 rough[self._postings.rows(term)] += boost
         if query.days or query.about_upcoming:
             rough += self._dated(query, query.asks[0], slice(None), at)
-        return best_rows(np.where(among, rough, -np.inf), SHORTLIST + k)
+        return rough
 
     def _dated(self, query: Query, ask: Ask, rows: Rows | slice, at: datetime) -> Scores:
         """What a memory gains by being due, or having been said, on the days asked about."""
@@ -145,18 +131,30 @@ class MemoryIndex:
     def _fitting(self, query: Query, matchers: list[Matcher], rows: Rows, at: datetime) -> list[Verdict]:
         if not len(rows):
             return []
-        vectors = self._vectors.cells[rows]
-        fits = np.array([m.fit(rows, vectors) + self._dated(query, m.ask, rows, at) for m in matchers])
-        margins = fits - np.array([[NEEDED[ask.intent]] for ask in query.asks])
-        said = self._facts.cells["said"][rows]
+        vectors, said = self._vectors.cells[rows], self._facts.cells["said"][rows]
         newer = NEWER / (1 + (said.max() - said) / 86400 / NEWER_DAYS)
+        fits = np.array([m.fit(rows, vectors) + self._dated(query, m.ask, rows, at) for m in matchers])
+        scores = fits + np.array([matcher.bearing(rows) for matcher in matchers])
+        margins = scores - np.array([[bar(ask, len(self._memories))] for ask in query.asks])
+        asked_for = np.any([_asks_for(ask, fit) for ask, fit in zip(query.asks, fits, strict=True)], axis=0)
+        margin = margins.max(axis=0)
+        score = np.where(margins >= np.minimum(margin, 0), scores, -np.inf).max(axis=0) + newer
         verdicts = []
-        for place in np.flatnonzero(margins.max(axis=0) > -NEAR).tolist():
-            memory, best = self._memories[rows[place]], margins[:, place].argmax()
-            margin = float(margins[best, place])
-            reason = _hidden(memory, at) or _reason(memory, margin, query, query.asks[best], at)
-            verdicts.append(Verdict(memory, NEEDED["self"] + margin + float(newer[place]), reason))
+        for place in np.flatnonzero(margin > -NEAR).tolist():
+            memory = self._memories[rows[place]]
+            reason = judge(memory, query, at, margin=margin[place], asked_for=asked_for[place])
+            verdicts.append(Verdict(memory, float(score[place]), reason))
         return verdicts
+
+
+def _asks_for(ask: Ask, fits: Scores) -> Mask:
+    """Which memories the reading asks for directly, so that they come back though faded."""
+    is_direct = ask.intent in ("self", "open", "keyword") or (ask.intent == "advice" and ask.is_question)
+    return (fits >= POINTED_BAR) & is_direct
+
+
+def _best_first(verdicts: list[Verdict]) -> list[Verdict]:
+    return sorted(verdicts, key=lambda verdict: -verdict.score)
 
 
 def _facts(memory: Memory) -> tuple[bool, float, float, int, float]:
@@ -173,37 +171,3 @@ def _weight(memory: Memory) -> float:
 
 def _midnight(at: datetime) -> float:
     return at.astimezone().replace(hour=0, minute=0, second=0, microsecond=0).timestamp()
-
-
-def _hidden(memory: Memory, at: datetime) -> Reason | None:
-    """Why no message could recall it."""
-    if not memory.is_current(at):
-        return "superseded" if memory.superseded_by else "expired"
-    return "faded" if memory.mode == "paper" and memory.state(at) == "faded" else None
-
-
-def _reason(memory: Memory, margin: float, query: Query, ask: Ask, at: datetime) -> Reason:
-    if margin < 0:
-        return "weak"
-    if query.about_upcoming and memory.due and memory.due < local_day(at):
-        return "past"
-    if memory.mode != "gentle":
-        return "recalled"
-    retention = memory.retention(at)
-    close_enough = margin >= DIMMED * (1 - retention)
-    if retention < memory.threshold:
-        return "recalled" if close_enough and ask.intent in ("self", "open", "keyword") else "faded"
-    return "recalled" if close_enough else "weak"
-
-
-def _within(k: int, verdicts: list[Verdict], query: Query) -> list[Verdict]:
-    """The same verdicts, with the weak tail and all past the first `k` turned away."""
-    recalled = [verdict for verdict in verdicts if verdict.reason == "recalled"]
-    floor = recalled[0].score - TAIL if recalled and not query.about_everything else -np.inf
-    turned: list[Verdict] = [
-        Verdict(verdict.memory, verdict.score, "weak" if verdict.score < floor else "no room")
-        if verdict.score < floor or place >= k
-        else verdict
-        for place, verdict in enumerate(recalled)
-    ]
-    return turned + [verdict for verdict in verdicts if verdict.reason != "recalled"]

@@ -138,7 +138,8 @@ class PassageIndex:
         score += dated + SPEAKER * spoke + ROLE * (facts["by_assistant"] & shows("your_words", query.text))
         score += LENGTH * _standard(np.log1p(np.minimum(facts["terms"], 40)), 0.4)
         score += TELLS_WHEN * (facts["tells_to"] > 0) + ONLY_ASKS * facts["ends_in_question"]
-        fits = (meaning >= CLOSE) | (subjects > 0) | (dated > 0) | spoke
+        named = subjects if any(word.is_subject for word in words) else aspects
+        fits = (meaning >= CLOSE) | (named > 0) | (dated > 0) | spoke
         return fits | fits[facts["before"]], score
 
     def _meaning(self, query: Query) -> Scores:
@@ -149,7 +150,9 @@ class PassageIndex:
 
     def _speakers(self, words: Sequence[Word]) -> tuple[list[Word], Mask]:
         """The words that are no speaker's name, and the events of the speaker if just one is named."""
-        names = [word for word in words if any(self._postings.count(_author_term(t)) for t in word.terms[-1:])]
+        names = [
+            word for word in words if any(self._postings.count(_author_term(t)) for t in word.terms[-1:])
+        ]
         spoke = np.zeros(len(self._facts.cells), dtype=np.bool_)
         if len(names) == 1:
             spoke[self._postings.rows(_author_term(names[0].terms[-1]))] = True
@@ -175,7 +178,9 @@ class PassageIndex:
         in_chat = np.zeros(self._chats_seen + 1)
         np.maximum.at(in_chat, facts["chat"], own)
         score = own + BEST_IN_CHAT * in_chat[facts["chat"]]
-        score += np.where(facts["has_question"][before], QUESTION_BEFORE, BEFORE) * own[before] * (before != rows)
+        score += (
+            np.where(facts["has_question"][before], QUESTION_BEFORE, BEFORE) * own[before] * (before != rows)
+        )
         score += AFTER * own[after] * (after != rows)
         return np.asarray(score + TWO_AWAY * (own[before[before]] + own[after[after]]))
 

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import lru_cache
 
 import numpy as np
 
@@ -13,12 +12,13 @@ from ebbing.memory.ranking.cues import LANGUAGES, shows
 from ebbing.memory.ranking.dates import Days, days_meant
 from ebbing.memory.ranking.intent import Intent, intent_of
 from ebbing.memory.ranking.lexicon import segments
+from ebbing.memory.ranking.meaning import meanings
 from ebbing.memory.ranking.words import HAN, content_words, normalise, sentences
 from ebbing.memory.records import Embed, Vectors
 
 LONGEST = 600  # characters; of a longer message the two ends are read, where people put what they want
 MOST_QUESTIONS = 2
-LONGEST_FOLLOW_UP = 3  # subjects
+MOST_POINTS, LONGEST_FOLLOW_UP = 2.5, 3  # subjects
 ASPECT_WEIGHT = 0.3
 
 _HAN = re.compile(f"[{HAN}]")
@@ -48,11 +48,19 @@ class Ask:
 
     intent: Intent
     words: tuple[Word, ...]
+    is_question: bool
     vector: Vectors
+    occasions: frozenset[str]  # concepts that its meaning shows, whatever its words
 
     @property
     def concepts(self) -> frozenset[str]:
-        return frozenset(concept for word in self.words for concept in word.names | word.signs)
+        return self.occasions.union(*(word.names | word.signs for word in self.words))
+
+    @property
+    def is_pointed(self) -> bool:
+        """Whether it is a short question about one or two things."""
+        subjects = sum(word.weight for word in self.words if word.is_subject)
+        return self.intent in ("self", "open") and subjects <= MOST_POINTS
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,30 +79,25 @@ class Query:
 
 def make_query(text: str, embed: Embed, *, at: datetime, previous: str = "") -> Query:
     """Read `text`. `previous` is the user's message before it, used only if this is a follow-up."""
-    text = _ends(text.strip())
+    text, previous = _ends(text.strip()), previous.strip()
     plain = normalise(text)
     past, upcoming, everything = shows("past", plain), shows("upcoming", plain), shows("everything", plain)
     readings = [_follow_up(text, previous)] if previous and _is_follow_up(plain) else _readings(text)
     if not (past or upcoming):
-        readings = [(said, intent, words) for said, intent, words in readings if words]
-    vectors = _meanings([said for said, _, _ in readings], embed) if readings else []
-    asks = (Ask(intent, words, vector) for (_, intent, words), vector in zip(readings, vectors, strict=True))
+        readings = [reading for reading in readings if reading.words]
+    meant = meanings([reading.text for reading in readings], embed)
+    asks = (
+        Ask(r.intent, r.words, r.is_question, *meaning) for r, meaning in zip(readings, meant, strict=True)
+    )
     return Query(plain, tuple(asks), days_meant(text, at), past, upcoming and not past, everything)
 
 
-_Reading = tuple[str, Intent, tuple[Word, ...]]
-
-
-def _meanings(texts: list[str], embed: Embed) -> Vectors:
-    """Vectors without their part along the filler's, which makes unrelated short sentences look alike."""
-    vectors, filler = embed(texts), _filler(embed)
-    return vectors - np.outer(vectors @ filler, filler)
-
-
-@lru_cache(maxsize=2)
-def _filler(embed: Embed) -> Vectors:
-    mean = embed([language.filler for language in LANGUAGES if language.filler]).mean(axis=0)
-    return np.asarray(mean / (np.linalg.norm(mean) or 1), dtype=np.float32)
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    text: str
+    intent: Intent
+    words: tuple[Word, ...]
+    is_question: bool
 
 
 def _ends(text: str) -> str:
@@ -103,17 +106,17 @@ def _ends(text: str) -> str:
 
 def _read(text: str) -> _Reading:
     plain = normalise(text)
-    return text, intent_of(plain), tuple(dict.fromkeys(_words(plain)))
+    return _Reading(text, intent_of(plain), tuple(dict.fromkeys(_words(plain))), shows("question", plain))
 
 
 def _readings(text: str) -> list[_Reading]:
     whole, parts = _read(text), sentences(text)
     if len(parts) < 2:
         return [whole]
-    questions = [part for part in map(_read, parts) if part[1] in ("self", "open", "request")]
-    if whole[1] == "self" and not any(intent == "self" for _, intent, _ in questions):
-        whole = (text, "remark", whole[2])  # "my" in one sentence and "?" in another
-    return [whole, *[part for part in questions if part[2]][-MOST_QUESTIONS:]]
+    wants = [part for part in map(_read, parts) if part.intent not in ("keyword", "remark")]
+    if whole.intent == "self" and not any(part.intent == "self" for part in wants):
+        whole = replace(whole, intent="remark")  # "my" in one sentence and "?" in another
+    return [whole, *[part for part in wants if part.words][-MOST_QUESTIONS:]]
 
 
 def _is_follow_up(plain: str) -> bool:
@@ -122,17 +125,18 @@ def _is_follow_up(plain: str) -> bool:
 
 def _follow_up(text: str, previous: str) -> _Reading:
     """The question, with what it leaves out taken from the previous message."""
-    before, intent_before, earlier = _read(_ends(previous.strip()))
-    _, intent, words = _read(text)
-    if not words:
-        return text, intent, words
-    if any(word.is_someone for word in words):  # "and my brother?"
-        borrowed = [word for word in earlier if not word.is_someone]
+    before, now = _read(_ends(previous)), _read(text)
+    if not now.words:
+        return now
+    people = [word for word in before.words if word.is_someone]
+    if any(word.is_someone for word in now.words):  # "and my brother?"
+        borrowed = [word for word in before.words if not word.is_someone]
     else:  # "and her birthday?"
-        borrowed = [word for word in earlier if word.is_someone] or [w for w in earlier if w.is_subject]
+        borrowed = people or [word for word in before.words if word.is_subject]
+    intent = now.intent
     if intent in ("open", "keyword"):
-        intent = "self" if shows("mine", normalise(before)) else intent_before
-    return f"{sentences(before)[-1]} {text}" if before else text, intent, (*words, *borrowed)
+        intent = "self" if people or shows("mine", normalise(previous)) else before.intent
+    return _Reading(f"{sentences(before.text)[-1]} {text}", intent, (*now.words, *borrowed), True)
 
 
 def _words(plain: str) -> Iterator[Word]:

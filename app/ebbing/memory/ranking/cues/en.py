@@ -31,14 +31,14 @@ chatter: hi hello hey hiya yo thanks thank_you thx cheers ok okay cool nice grea
     makes_sense got_it no_problem have_a_good_day have_a_nice_day a_lot remind tell know remember recall
     forget forgot say said mention talk chat discuss conversation ask recommend recommendation suggest
     suggestion advice idea tip help kind_of type_of sort_of by_the_way exactly thing stuff quick wait test
-    speak_about topic
+    speak_about topic will_i will_my will_we will_it will_the will_be i_will will_you it_will
 role: im_a im_an i_am_a i_am_an been_a been_an as_a as_an
 who: who whos whom
 name: name called named nickname
 like: like love favourite enjoy prefer preference adore fond fan into obsessed best keen go_to cant_get_enough
 dislike: dislike hate detest cant_stand dont_like loathe least_favourite avoid
-time: when date day time today tonight tomorrow yesterday week weekend month year morning afternoon evening
-    ago how_long how_often last next recently usually currently monday tuesday wednesday thursday friday
+time: when date day time how_long how_often | today tonight tomorrow yesterday week weekend month year morning
+    afternoon evening ago last next recently usually currently monday tuesday wednesday thursday friday
     saturday sunday january february march april june july august september october november december hour
     minute earlier previous previously before
 amount: how_many how_much number total count many
@@ -47,7 +47,8 @@ plan: plan planning planned schedule calendar agenda upcoming coming_up soon eve
 minor: use make take need want give put find look try keep good new old first still usual normally regular
     main current little big full right one way start pick choose bring come think brand model make_of write
     draft short list form fill_in fill_out careful aware mind watch_out safe anything something follow
-    together fine exist involve at_home
+    together fine exist involve at_home book_a book_the book_an book_me rent_a rent_an under given long bad
+    sensible call
 person: | someone
 family: family relative kin household
 partner: partner spouse other_half significant_other married marry fiance fiancee engaged dating
@@ -93,7 +94,7 @@ horse: horse pony | mare gelding
 aquarium: aquarium fish_tank pet_fish | goldfish betta koi guppy
 animal: animal | otter penguin elephant dolphin panda owl fox whale tiger lion octopus
 own_name: my_name my_full_name my_first_name my_last_name my_surname my_nickname call_me address_me i_called
-    im_called i_go_by introduce_myself introduce_me
+    im_called i_go_by introduce_myself introduce_me calls_me
 signature: sign sign_off signature signed name_tag name_badge business_card introduce_me introduce_myself
     introduction cover_letter bio
 age: age how_old years_old year_old | turned turning aged
@@ -101,12 +102,14 @@ birth_year: born_in_year year_born birth_year | born
 birthday: birthday bday date_of_birth birth_date born dob
 zodiac: zodiac star_sign horoscope | aries taurus gemini virgo libra scorpio sagittarius capricorn aquarius
     pisces
-wedding: wedding anniversary married marry | honeymoon engaged
+wedding: wedding anniversary married marry | honeymoon engaged romantic
 home: live living home address based reside resident neighbourhood postcode zip_code timezone time_zone
     my_city my_town | moved move_to relocated settled flat apartment
 hometown: hometown home_town grow_up i_from im_from am_from come_from originally raised_in born birthplace
-    native childhood roots nationality home_country | citizen
-house: house flat apartment condo rent mortgage lease floor bedroom | bungalow cottage studio balcony
+    native childhood roots nationality home_country back_home home_for_christmas home_for_the_holidays |
+    citizen
+house: house flat apartment condo rent mortgage lease floor bedroom | bungalow cottage studio balcony kitchen
+    oven hob
 nearby: near_me nearby near_here around_here local in_my_area weather forecast umbrella day_trip close_to_home
 job: job work occupation profession career employer employed company workplace for_a_living for_work office
     firm job_title | shift freelance retired hired promoted intern salary teach self_employed business nurse
@@ -118,7 +121,7 @@ job: job work occupation profession career employer employed company workplace f
     officer firefighter soldier farmer florist hairdresser barber tailor butcher cleaner postman courier
     salesman realtor agent assistant administrator director founder ceo recruiter banker auditor actuary
     surveyor inspector social_worker carer caregiver nanny optician radiographer chemist biologist geologist
-    attendant conductor ranger manage run_a own_a
+    attendant conductor ranger manage run_a own_a army navy
 career: resume cv linkedin interview cover_letter career bio promotion pay_rise
 commute: commute get_to_work get_to_the_office way_to_work | bus train subway metro tram ferry cycle_to_work
     walk_to_work
@@ -139,16 +142,16 @@ bicycle: bike bicycle cycle cycling ebike | brompton
 motorbike: motorbike motorcycle scooter moped bike | vespa harley ducati kawasaki
 parking: parking parked parking_spot parking_space car_park garage
 device: device gadget | tablet ipad kindle console smartwatch headphones printer router
-phone: phone smartphone mobile cellphone | iphone android pixel galaxy
-computer: computer laptop pc desktop operating_system os | macbook thinkpad mac linux ubuntu debian fedora
-    chromebook dell lenovo
+phone: phone smartphone mobile cellphone provider carrier | iphone android pixel galaxy
+computer: computer laptop pc desktop operating_system os machine | macbook thinkpad mac linux ubuntu debian
+    fedora chromebook dell lenovo
 camera: camera lens photography | nikon canon fujifilm leica
 contact: phone_number email_address my_email contact | gmail
 code: code coding programming programming_language script function editor ide framework | python javascript
     typescript java rust golang ruby kotlin swift php sql haskell vim emacs vscode react django
 meal: dinner lunch breakfast brunch supper meal recipe cook restaurant menu takeaway takeout snack grocery
     groceries picnic barbecue bbq potluck eat hungry bake buffet catering lunchbox order_in shopping_list
-    appetizer starter
+    appetizer starter steakhouse bistro diner canteen cafeteria bakery
 food: food dish cuisine eat snack meal | pizza pasta sushi ramen curry taco burrito burger steak noodle
     dumpling soup salad sandwich rice bread cheese lasagna lasagne risotto paella pho pad_thai kimchi chicken
     beef pork lamb bacon fish seafood shrimp prawn shellfish crab lobster oyster salmon tuna egg tofu mushroom
@@ -185,20 +188,21 @@ medicine: medicine medication meds drug pill tablets prescription prescribe dose
     injection
 symptom: headache fever cough flu sore infection nausea dizzy toothache a_cold
 doctor: doctor gp dr physician clinic hospital checkup check_up surgeon specialist paramedic medical_form
-    intake_form emergency_room
+    intake_form emergency_room first_aid nurse_asks
 dentist: dentist dental tooth orthodontist | root_canal braces
 pregnancy: pregnant pregnancy due_date trimester | expecting breastfeeding
 blood_type: blood_type blood_group | o_negative o_positive ab_positive ab_negative b_positive b_negative
     type_o
-height: height tall | cm
+height: height tall | cm foot inches
 weight: weight weigh | kg kilos lbs
 size: size shoe_size | medium xl
-eyesight: eyesight glasses vision contact_lenses | shortsighted nearsighted
+eyesight: eyesight glasses vision contact_lenses | shortsighted nearsighted colourblind colour_blind
+    colorblind
 handedness: handed handedness dominant_hand which_hand | lefty
 smoking: smoke smoker smoking cigarette vape nicotine
 sleep: sleep bed bedtime wake get_up alarm | insomnia night_owl early_bird nap
 fear: fear afraid scared phobia terrified frightened | petrified panic claustrophobic freak_out heights
-    seasick
+    seasick carsick airsick motion_sickness travel_sick vertigo
 hobby: hobby pastime free_time spare_time for_fun interests leisure | collect collection chess dance dancing
     birdwatching photography volunteering baking reading choir astronomy
 leisure: bored day_off this_weekend activity something_fun
@@ -223,15 +227,16 @@ game: game gaming videogame video_game board_game | chess playstation xbox ninte
     poker rpg dnd crossword sudoku puzzle
 craft: craft crafting art | knit crochet sew pottery ceramics woodworking painting drawing sketch embroidery
     quilting calligraphy origami watercolour
-garden: garden gardening plant allotment houseplant | seedling succulent monstera bonsai
-flower: flower bouquet | rose tulip orchid lily peony sunflower daisy lavender
-colour: colour | red blue green yellow purple pink black white grey gray teal turquoise navy maroon violet
-    beige
+garden: garden gardening plant allotment houseplant | seedling succulent monstera bonsai fern cactus lily
+    orchid flower tomatoes
+flower: flower bouquet | rose tulip orchid lily peony sunflower daisy lavender florist
+colour: colour palette | red blue green yellow purple pink black white grey gray teal turquoise navy maroon
+    violet beige
 season: season time_of_year | spring summer autumn winter
 clothes: clothes outfit wear clothing | shirt jacket coat dress jeans trousers sweater suit
 shoes: shoe boots sneakers trainers footwear sandals
 travel: travel trip holiday vacation visit abroad destination itinerary getaway pack tour | hotel flight
-    passport visa airbnb cruise going_to_visit
+    passport visa airbnb cruise going_to_visit ferry boat coach off_to
 flight: fly flight plane airplane airline airport | aisle_seat window_seat
 appointment: appointment meeting reservation booking deadline due | booked interview exam dentist checkup
 gift: gift present
@@ -243,6 +248,7 @@ insurance: insurance insurer insured policy
 goal: goal aim dream ambition resolution target hope | saving_up saving_for working_towards training_for
 volunteer: volunteer charity donate fundraise
 trouble: problem trouble issue worry worried struggle stress wrong_with | broken crashed leak stopped_working
+style: answer reply response tone format units wording | concise brief bullet_points emoji metric formal
 """
 
 LANGUAGE = Language(
@@ -254,15 +260,16 @@ LANGUAGE = Language(
               can|could|will|would)\ (i|we|you|my|our|the|there|it|he|she))\b""",
         "statement": r"\b(i|im|ive|we|you|it|its|that|this|is|are|was|were)\b",
         "recollection": r"\b(what|when|where|who|which|how)\b[\w\ ]{0,40}\b(did|was|were)\ (i|we)\b",
-        "request": r"""\b(recommend\w*|suggest\w*|advi[cs]e|ideas?|tips?|recipes?|help\ me|any\ good|safe|
-              (should|shall|can|could|may)\ (i|we)|(i|we)\ (should|could|can)|how\ (do|would)\ (i|we)|how\ to|
-              (what|where|which)\ \w*\ ?to|anything\ (to|i)|something\ (to|for|i)|looking\ for|
-              (i|we)\ (need|want)\ (a|an|some|to)|thinking\ (of|about)|(ok|okay|fine|alright|good|suitable)\ (for|to|if)|
-              a\ good|should\ (know|tell|avoid)|(ok|okay|fine|alright|problems?|concerns?|thoughts)\?|what\ do\ i\ (put|say|tell)|
-              would\ i|for\ (me|us|dinner|lunch|breakfast)|near\ (me|here)|nearby|weather)\b
-            |(^|[,.;]\ |\b(please|pls|you)\ )
-             (write|draft|plan|make|give|find|pick|choose|sign|book|order|create|compose|prepare|put|fill|
-              design|build|address|add|draw|come\ up|introduce|help)\b""",
+        "advice": r"""\b(recommend\w*|suggest\w*|advi[cs]e|ideas?|tips?|recipes?|any\ good|a\ good|safe|
+            (should|shall|can|could|may|would|will)\ (i|we)|(i|we)\ (should|could|can)|(what|where|which)\ \w*\ ?to|
+            anything\ (to|i)|something\ (to|for|i)|looking\ for|(i|we)\ (need|want)|thinking\ (of|about)|
+            (ok|okay|fine|alright|good|suitable)\ (for|to|if)|should\ (know|tell|avoid|go)|
+            (ok|okay|fine|alright|problems?|concerns?|thoughts)\?|do\ i\ (put|say|tell|pick|choose|ask)|
+            for\ (me|us|dinner|lunch|breakfast)|near\ (me|here)|nearby|weather|(get|buy|give|suit)\ me)\b""",
+        "task": r"""(^|[,.;]\ |\b(please|pls|can\ you|could\ you)\ )
+            (write|draft|plan|make|give|find|pick|choose|sign|book|order|create|compose|prepare|put|fill|
+            design|build|address|add|draw|come\ up|introduce|help|proofread|summari[sz]e|fix|rewrite)\b""",
+        "how_to": r"(^|[,.;]\ )how\ (to|(do|can|would)\ (i|we|you)\ (?!(get\ to|like|take|spell|know|usually)|.*\bmy\b))",
         "mine": r"\b(i|im|ive|id|my|mine|myself|we|weve|our|ours|(about|of|call|remind|with|to|owes?)\ me)\b",
         "takes_part": r"\b(i|im|ive|id|me|we|weve|us|with\ my)\b",
         "world": r"""\b(why|how\ (do|does)|explain|define|definition|meaning\ of|translate|capital\ of|history\ of|difference\ between|
@@ -294,7 +301,9 @@ LANGUAGE = Language(
         "medicine": r"""(?i:\d\ ?(?:mg|mcg)\b|\bi\ take\ \w+\ (?:for|every|daily|twice|each)|\b(?:i['’]?m|been)\ on\ \w+\ for\ my
             |(?:cillin|mycin|cycline|pril|sartan|statin|olol|azole|dipine|oxetine|pram|azepam|triptan|mab)\b)""",
         "allergy": r"""(?i:\b(?:makes?|made|gives?|gave|puts?|sends?|sent|lands?|landed)\ (?:me|him|her)\ .{0,20}
-            (?:sick|ill\b|vomit|itch|wheez|hospital|a&e|cramps)|(?:never|can['’]?t|cannot|mustn['’]?t)\ (?:have|take|touch)\b)""",
+            (?:sick|ill\b|vomit|itch|wheez|hospital|a&e|cramps)|(?:nearly|almost)\ (?:killed|died)|(?:never|can['’]?t|cannot|mustn['’]?t)\ (?:have|take|touch)\b)""",
+        "amount": r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|dozen|hundred)\b",
+        "place": r"\b(?:at|in|from)\ (?:the\ )?[A-Z]",
     },
     naming=r"""(?i:called|named(?:\ him|\ her)?|name\ is|name['’]?s)\ (\w+)
         |(?i:\b(?:my|our)\ (?:\w+\ )?\w+(?:\ is|\ are|,)?)\ ([A-Z]\w+)(?:\ and\ ([A-Z]\w+))?""",

@@ -9,7 +9,9 @@ Signal = Literal[
     "question",
     "statement",  # a whole sentence, however short
     "recollection",  # a question in a form that only asks for something known before
-    "request",  # for advice, or for something to be made
+    "advice",  # asks for a choice or a recommendation
+    "task",  # asks for something to be made
+    "how_to",  # asks how something is done, by anyone
     "mine",  # speaks of the user
     "takes_part",  # the user is in what a memory tells, whoever else is
     "world",  # asks for general knowledge
@@ -35,7 +37,6 @@ class Language:
     forms: Mapping[str, str]  # for a concept, a regular expression that shows it where no list could
     naming: str  # captures the name given to a person or a pet
     grammar: str = ""  # matches the last term of a word that is more likely grammar than a subject
-    filler: str = ""  # says nothing, and lies where the embedder puts sentences that it can't tell apart
     stop_words: str = ""
     endings: str = ""  # particles and the like, written onto a word
     derivations: str = ""  # endings that make another word, so that "designer" is not "design"

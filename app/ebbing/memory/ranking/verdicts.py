@@ -1,0 +1,90 @@
+"""From a memory's fit to whether it is recalled: the bar it must clear, and what forgetting adds."""
+
+import math
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+from ebbing.memory.clock import local_day
+from ebbing.memory.ranking.intent import Intent
+from ebbing.memory.ranking.query import Ask, Query
+from ebbing.memory.records import Memory
+
+Reason = Literal["recalled", "faded", "superseded", "expired", "past", "weak", "no room"]
+
+# The fit needed. The surer it is that a message is about the user, the less is asked of a memory.
+BARS: dict[Intent, float] = {
+    "self": 0.28,
+    "advice": 0.24,
+    "keyword": 0.5,
+    "task": 0.5,
+    "open": 0.55,
+    "remark": 0.62,
+    "world": 1.5,
+}
+POINTED_BAR = 0.42  # "what's my blood type?" has an answer or none; a likely guess is no use
+SURE = 0.5  # a fit that is no accident in a store of any size
+SMALL_STORE, CHANCE = 10, 0.05  # past this size, chance matches get this much better with each e-fold
+DIMMED = 0.06  # the further fit needed as retention falls to nothing
+TAIL = 0.65  # the share of the best hit's score that another must reach
+
+
+@dataclass(frozen=True)
+class Verdict:
+    memory: Memory
+    score: float
+    reason: Reason
+
+
+def bar(ask: Ask, stored: int) -> float:
+    """The fit that a memory needs for this reading, among `stored` memories."""
+    base = POINTED_BAR if ask.intent == "self" and ask.is_pointed else BARS[ask.intent]
+    return max(base, min(base + CHANCE * math.log(stored / SMALL_STORE), SURE))
+
+
+def why_hidden(memory: Memory, at: datetime) -> Reason | None:
+    """Why no message at all could recall it."""
+    if not memory.is_current(at):
+        return "superseded" if memory.superseded_by else "expired"
+    return "faded" if memory.mode == "paper" and memory.state(at) == "faded" else None
+
+
+def judge(memory: Memory, query: Query, at: datetime, *, margin: float, asked_for: bool) -> Reason:
+    """`margin` is its fit less the bar; `asked_for` says that the message asks for it directly."""
+    if hidden := why_hidden(memory, at):
+        return hidden
+    if margin < 0:
+        return "weak"
+    if query.about_upcoming and memory.due and memory.due < local_day(at):
+        return "past"
+    if memory.mode != "gentle":
+        return "recalled"
+    retention = memory.retention(at)
+    close_enough = margin >= DIMMED * (1 - retention)
+    if retention < memory.threshold:
+        return "recalled" if close_enough and asked_for else "faded"
+    return "recalled" if close_enough else "weak"
+
+
+def without_tail(verdicts: list[Verdict]) -> list[Verdict]:
+    """Turns away what falls well short of the best hit, unless it was said in the same breath."""
+    best = next((verdict for verdict in verdicts if verdict.reason == "recalled"), None)
+    if best is None:
+        return verdicts
+
+    def is_tail(verdict: Verdict) -> bool:
+        share = TAIL / 2 if _said_together(verdict.memory, best.memory) else TAIL
+        return verdict is not best and verdict.score < max(share * best.score, SURE)
+
+    return [replace(v, reason="weak") if v.reason == "recalled" and is_tail(v) else v for v in verdicts]
+
+
+def within(k: int, verdicts: list[Verdict]) -> list[Verdict]:
+    """The first `k` that were recalled, then all the others."""
+    recalled = [verdict for verdict in verdicts if verdict.reason == "recalled"]
+    crowded_out = [replace(verdict, reason="no room") for verdict in recalled[k:]]
+    return recalled[:k] + crowded_out + [verdict for verdict in verdicts if verdict.reason != "recalled"]
+
+
+def _said_together(one: Memory, other: Memory) -> bool:
+    return any(mine.key == theirs.key != "" for mine in one.sources[-1:] for theirs in other.sources)
