@@ -17,6 +17,7 @@ from ebbing.memory.topics import Topics
 
 DEFAULT_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 FILE_NAME = "settings.toml"
+TEMPLATES = "templates"
 
 Home = str | os.PathLike[str] | None
 

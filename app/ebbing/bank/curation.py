@@ -1,7 +1,7 @@
 """What the user does to memories by hand, short of forgetting them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -16,6 +16,8 @@ from ebbing.memory.secrets import mask
 from ebbing.memory.topics import Topics
 
 Keep = Literal["this", "other", "both"]
+
+_REVERSIBLE = [field.name for field in fields(Memory) if field.name != "updated_at"]
 
 
 class Curation:
@@ -88,6 +90,18 @@ class Curation:
         if not 1 <= revision <= len(revisions):
             raise InputError(f"There is no revision {revision}. This memory has {len(revisions)}.")
         return self.edit(memory_id, revisions[revision - 1].text)
+
+    def revert(self, changes: Iterable[tuple[Memory, Memory]]) -> list[Memory]:
+        """Take back each (before, after) change, unless what it touched has changed again since."""
+        reverted = []
+        with self._shelf.held() as memories:
+            for before, after in changes:
+                names = [name for name in _REVERSIBLE if getattr(before, name) != getattr(after, name)]
+                now = memories.get(after.id)
+                if now and all(getattr(now, name) == getattr(after, name) for name in names):
+                    old = {name: getattr(before, name) for name in names}
+                    reverted.append(self._shelf.put(_touched(now, **old)))
+        return reverted
 
     def rivals(self, memory: Memory) -> list[Memory]:
         """The memories that this one is flagged against, for the user to settle."""

@@ -61,6 +61,7 @@ class Erasure:
             with self._erasing([*(memory.id for memory in plan.memories), *derived], plan):
                 self._apply(plan)
                 self._chats.tables.delete_chat(chat_id)
+                self._tombstones.add(part_key(chat_id, "chat"))
                 for name in chat_state_names(chat_id):
                     States(self._store, self._shelf.scope).delete(name)
 

@@ -74,6 +74,10 @@ class Shelf:
             if progress:
                 progress(done, total)
 
+    def prepare_search(self, progress: Progress | None = None) -> None:
+        with self.searchable(progress):
+            pass
+
     def get(self, memory_id: str) -> Memory:
         """By its id, or by a prefix that only it has."""
         with self.held() as memories:
@@ -131,6 +135,7 @@ class Shelf:
     def _follow(self) -> None:
         counters = self.store.counters()
         if counters["removals"] != self._removals:
+            self.store.close_table()
             self._reset()
         if counters["memories"] != self._serial and counters["memories"]:
             self._take(self.store.table.memories(self.scope, self.mode, after=self._serial))

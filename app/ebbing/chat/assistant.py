@@ -14,8 +14,7 @@ class Assistant:
     def wake(self, progress: Progress | None = None) -> None:
         """Load what recall needs, and finish any extraction that a crash cut short."""
         self.bank.shelf.embedder.load()
-        with self.bank.shelf.searchable(progress):
-            pass
+        self.bank.shelf.prepare_search(progress)
         self.bank.learning.catch_up()
 
     def follow_erasures(self) -> int:

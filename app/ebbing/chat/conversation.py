@@ -25,7 +25,7 @@ PASSAGES, JOURNAL_ENTRIES = 3, 2
 
 
 class Conversation:
-    """Its methods block, and one thread at a time may call them. A new chat is stored with its first message."""
+    """Its methods block, and take one thread at a time. A new chat is stored with its first message."""
 
     def __init__(self, assistant: Assistant, chat_id: str | None = None, *, incognito: bool = False) -> None:
         self._assistant = assistant

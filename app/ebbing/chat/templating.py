@@ -5,14 +5,14 @@ from string import Template
 
 from ebbing.decoding import decode_text
 from ebbing.errors import SettingsError
-from ebbing.settings import Home, settings_folder
+from ebbing.settings import TEMPLATES, Home, settings_folder
 
 BUILT_IN = Path(__file__).with_name("templates")
 PERSONA = "persona-"
 
 
 def user_templates(home: Home) -> Path:
-    return settings_folder(home) / "templates"
+    return settings_folder(home) / TEMPLATES
 
 
 def personas(home: Home) -> list[str]:

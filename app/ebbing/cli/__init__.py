@@ -2,15 +2,18 @@
 
 import os
 import sys
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ebbing.cli import ask, memories, models
+from ebbing.cli import ask, chats, doctor, memories, models, privacy
 from ebbing.cli.profile import APP_HELP, USER_HELP, Profile
-from ebbing.cli.terminal import say_error
-from ebbing.errors import EbbingError
+from ebbing.cli.terminal import say_aside, say_error
+from ebbing.errors import EbbingError, InputError
+
+GLOBAL_OPTIONS = ("--user", "--app", "--models-dir")
 
 app = typer.Typer(
     help="A private assistant that remembers you and forgets as people do. With no command, opens the app.",
@@ -19,7 +22,13 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(ask.ask)
+app.command()(privacy.verify)
+app.command()(privacy.erase_all)
+app.command()(privacy.backup)
+app.command()(privacy.restore)
+app.command()(doctor.doctor)
 app.add_typer(memories.app, name="memories")
+app.add_typer(chats.app, name="chats")
 app.add_typer(models.app, name="models")
 
 
@@ -45,6 +54,8 @@ def start(
     ] = False,
 ) -> None:
     context.obj = profile = Profile(user, app_name, incognito)
+    if incognito and context.invoked_subcommand not in (None, "ask"):
+        raise InputError("--incognito is for chatting: use it with `ebbing` or `ebbing ask`.")
     if models_dir:
         os.environ["EBBING_MODELS_DIR"] = str(models_dir.expanduser().absolute())
     if context.invoked_subcommand is None:
@@ -58,7 +69,36 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe on Windows is not UTF-8
     try:
-        app()
+        sys.exit(app(_globals_first(sys.argv[1:]), prog_name="ebbing", standalone_mode=False))
     except EbbingError as error:
         say_error(str(error))
         sys.exit(1)
+    except typer.TyperException as error:
+        _report_usage(error.format_message())
+        sys.exit(2)
+    except typer.Abort:
+        sys.exit(130)
+
+
+def _report_usage(message: str) -> None:
+    if message.startswith("Usage:"):  # a group without its command shows its help
+        say_aside(message)
+    else:
+        say_error(f"{message.rstrip('.')}. See --help.")
+
+
+def _globals_first(arguments: list[str]) -> list[str]:
+    """People put `--user NAME` after the command as often as before it."""
+    first: list[str] = []
+    rest: list[str] = []
+    remaining = iter(arguments)
+    for argument in remaining:
+        if argument == "--":
+            rest += [argument, *remaining]
+        elif argument in GLOBAL_OPTIONS:
+            first += [argument, *islice(remaining, 1)]
+        elif argument == "--incognito" or argument.partition("=")[0] in GLOBAL_OPTIONS:
+            first.append(argument)
+        else:
+            rest.append(argument)
+    return first if first[-1:] and first[-1] in GLOBAL_OPTIONS else first + rest

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ebbing.cli.profile import open_bank
-from ebbing.cli.terminal import say, say_aside
+from ebbing.cli.terminal import say, say_aside, show_embedding
 from ebbing.errors import EbbingError
 from ebbing.memory.display import one_line
 
@@ -40,7 +40,7 @@ def ask(
         threading.Thread(target=load_meanwhile, daemon=True).start()
         assistant = Assistant(bank, model)
         conversation = Conversation(assistant, chat, incognito=context.obj.incognito)
-        assistant.wake()
+        assistant.wake(show_embedding)
         receipt = [line for step in conversation.send(text) for line in _report(step)]
     for line in receipt:
         say_aside(line)

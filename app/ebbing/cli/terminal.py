@@ -2,11 +2,15 @@
 
 import json
 import sys
+from typing import Annotated
 
 import typer
 
 from ebbing.errors import InputError
 from ebbing.memory.display import one_line, printable
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Don't ask first.")]
 
 
 def say(text: str = "", *, end: str = "\n") -> None:
@@ -28,14 +32,22 @@ def say_json(value: object) -> None:
     print(text.translate({code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}))
 
 
+def show_embedding(done: int, total: int) -> None:
+    """The progress of a re-embedding that is long enough to notice."""
+    if total > 100:
+        end = "\r" if sys.stderr.isatty() and done < total else "\n"
+        print(f"Embedding: {done:,} of {total:,}", end=end, file=sys.stderr, flush=True)
+
+
+def agrees(question: str) -> bool:
+    print(f"{printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+    if not (answer := sys.stdin.readline()):
+        raise InputError("Nothing was changed, as there was no answer. Add --yes to go ahead without one.")
+    return answer.strip().lower() in ("y", "yes")
+
+
 def confirm(question: str, *, yes: bool) -> None:
     """Return only if the user agrees, here or with `--yes`."""
-    if yes:
-        return
-    print(f"{printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
-    answer = sys.stdin.readline()
-    if not answer:
-        raise InputError("Nothing was changed, as there was no answer. Add --yes to go ahead without one.")
-    if answer.strip().lower() not in ("y", "yes"):
+    if not (yes or agrees(question)):
         say_aside("Nothing was changed.")
         raise typer.Exit(1)

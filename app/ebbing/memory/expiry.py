@@ -17,7 +17,9 @@ _UNITS = {
 }
 _UNIT_OF = {word: unit for unit, words in _UNITS.items() for word in words.split()}
 _NUMBER_WORDS = {"a": 1, "an": 1, "next": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
-_LATER = re.compile(rf"(?:in |\+)?(\d{{1,5}}|(?:{'|'.join(_NUMBER_WORDS)}) ) ?(\w+?) ?(?:後|后|후|뒤|from now)?")
+_LATER = re.compile(
+    rf"(?:in |\+)?(\d{{1,5}}|(?:{'|'.join(_NUMBER_WORDS)}) ) ?(\w+?) ?(?:後|后|후|뒤|from now)?"
+)
 _DATE = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?) ?[日일]?")
 _NEVER = ("", "never", "none", "off")
 

@@ -6,6 +6,9 @@ from pathlib import Path
 
 from ebbing.errors import StoreError
 
+FOLDER = "store"
+DATABASE_FILE = "chats.sqlite3"
+TABLE_FOLDER = "memories.lance"
 PRIVATE = 0o700
 
 

@@ -31,6 +31,7 @@ _PLAIN = {
 _TIMES = ("said_at", "created_at", "updated_at", "last_recalled_at", "expires_at", "superseded_at")
 _LISTS = ("topics", "review", "slots")
 RECORD_COLUMNS = [*_PLAIN, *_TIMES, *_LISTS, "history"]
+TEXT_COLUMNS = ["text", "history", "extra"]
 SCHEMA = pa.schema(
     {
         "row": pa.string(),  # the scope's id and the memory's: unique in the table

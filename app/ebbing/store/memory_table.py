@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
@@ -17,20 +17,21 @@ from ebbing.memory.forgetting import Mode
 from ebbing.memory.records import Memory, Scope
 from ebbing.store import memory_rows
 from ebbing.store.embedding import Embedding
-from ebbing.store.files import PRIVATE, store_error, sync
+from ebbing.store.files import PRIVATE, TABLE_FOLDER, store_error, sync
 from ebbing.store.memory_rows import row_id
 
-NAME = "memories"
+NAME = TABLE_FOLDER.removesuffix(".lance")
 COMPACT_AFTER = 32  # versions
 FRAGMENT_ROWS = 2048  # small fragments keep a compaction or an erasure from rewriting the whole table
 READ_ROWS = 4096
 _MANIFEST_END = b"LANC"
 _FOREVER = timedelta(days=10_000)
+_LONG_AGO = 1_000_000_000  # seconds after 1970
 
 
 class MemoryTable:
     def __init__(self, store_folder: Path) -> None:
-        self.folder = store_folder / f"{NAME}.lance"
+        self.folder = store_folder / TABLE_FOLDER
         with self._failures():
             self._drop_torn_manifests()
             database = lancedb.connect(store_folder, read_consistency_interval=timedelta(0))
@@ -83,20 +84,38 @@ class MemoryTable:
         """Leave on disk only the rows of the newest version."""
         self._compact({"materialize_deletions_threshold": 0.0})
 
-    def _compact(self, options: dict[str, float]) -> None:
-        options = {"target_rows_per_fragment": FRAGMENT_ROWS, **options}
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # it warns of other readers, whom the lock keeps out
-            # Two passes, so that the new files are synced before the old ones go.
-            for age in (_FOREVER, timedelta(0)):
-                with self._durably():
-                    self.lance.optimize(
-                        cleanup_older_than=age, delete_unverified=True, compaction_options=options
-                    )
+    def old_versions(self) -> Generator[Any]:
+        """The rows of every version but the newest, without their vectors."""
         with self._failures():
-            for path in map(Path, self._files()):
-                if path.name.startswith(".tmp") or "#" in path.name:  # a killed writer's draft
-                    path.unlink()
+            try:
+                for version in self.lance.list_versions()[:-1]:
+                    self.lance.checkout(version["version"])
+                    yield self.lance.search().select(memory_rows.TEXT_COLUMNS).to_arrow()
+            finally:
+                self.lance.checkout_latest()
+
+    def _compact(self, options: dict[str, float]) -> None:
+        """Two passes, so that the new files are synced before the old ones go."""
+        options = {"target_rows_per_fragment": FRAGMENT_ROWS, **options}
+        self._optimize(_FOREVER, options)
+        with self._failures():
+            self._age_old_files()
+        self._optimize(timedelta(0), options)
+
+    def _optimize(self, keep: timedelta, options: dict[str, float]) -> None:
+        with self._durably(), warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # it warns of other readers, whom the lock keeps out
+            self.lance.optimize(cleanup_older_than=keep, delete_unverified=True, compaction_options=options)
+
+    def _age_old_files(self) -> None:
+        """LanceDB's cleanup goes by timestamps, and would spare old rows if the clock had gone back."""
+        for manifest in self._manifests()[1:]:
+            manifest.unlink()
+        for path in map(Path, self._files()):
+            if path.name.startswith(".tmp") or "#" in path.name:  # a killed writer's draft
+                path.unlink()
+            elif path.suffix != ".manifest":
+                os.utime(path, (_LONG_AGO, _LONG_AGO))
 
     def _read(self, wanted: Any, columns: list[str]) -> Iterator[Any]:
         with self._failures():

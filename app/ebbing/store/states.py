@@ -13,6 +13,7 @@ BOOKKEEPING = "_"
 class States:
     def __init__(self, store: Store, scope: Scope) -> None:
         self._store = store
+        self._scope = scope
         self._id = scope.id
 
     def get(self, name: str, default: Any = None) -> Any:
@@ -29,6 +30,7 @@ class States:
     def set(self, name: str, value: Any) -> None:
         text = json.dumps(value, ensure_ascii=False)
         with self._store.transaction() as database:
+            self._store.register(self._scope)
             database.execute("INSERT OR REPLACE INTO states VALUES (?, ?, ?)", [self._id, name, text])
 
     def delete(self, name: str) -> None:

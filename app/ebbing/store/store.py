@@ -2,29 +2,23 @@
 
 import json
 import sqlite3
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
-
-from filelock import FileLock, Timeout
 
 from ebbing.errors import StoreError
 from ebbing.memory.blanks import blank
 from ebbing.memory.records import Scope, Span
+from ebbing.store.archive import finish_restore
 from ebbing.store.embedding import UNEMBEDDED
-from ebbing.store.files import make_private, store_error
-from ebbing.store.schema import check_format, migrate
+from ebbing.store.files import DATABASE_FILE, FOLDER
+from ebbing.store.lock import FolderLock
+from ebbing.store.schema import migrate
 
 if TYPE_CHECKING:
     from ebbing.store.memory_table import MemoryTable
-
-FOLDER = "store"
-DATABASE_FILE = "chats.sqlite3"
-LOCK_SECONDS = 120
 
 # Each counts one kind of write, so that a process can tell cheaply whether its copies are stale.
 Counter = Literal["memories", "removals", "erasures"]
@@ -43,41 +37,44 @@ class Removal:
 class Store:
     def __init__(self, home: Path) -> None:
         self.folder = home / FOLDER
-        self._threads = threading.RLock()
-        self._lock_depth = 0
+        self._lock = FolderLock(self.folder)
+        self._table: MemoryTable | None = None
         self._is_closed = False
-        with self._failures():
-            check_format(self.folder)
-            make_private(self.folder)
-            self._processes = FileLock(self.folder / "lock", mode=0o600, thread_local=False)
-            with self._file_lock():
-                self.database = _connect(self.folder / DATABASE_FILE)
-                migrate(self.database, self.folder)
-                self._finish_removals()
+        with self._lock.held():
+            finish_restore(self.folder)
+            self.database = _connect(self.folder / DATABASE_FILE)
+            migrate(self.database, self.folder)
+            self._finish_removals()
 
-    @cached_property
+    @property
     def table(self) -> "MemoryTable":
         """Opened on first need, under the lock: importing LanceDB takes seconds."""
-        from ebbing.store.memory_table import MemoryTable
+        if self._table is None:
+            from ebbing.store.memory_table import MemoryTable
 
-        return MemoryTable(self.folder)
+            self._table = MemoryTable(self.folder)
+        return self._table
+
+    def close_table(self) -> None:
+        """Drop what LanceDB has cached, which a removal or a restore has made stale."""
+        self._table = None
 
     def close(self) -> None:
-        with self._threads:
-            if not self._is_closed:
-                self._is_closed = True
-                self.database.close()
+        with self._lock.in_process():
+            self._is_closed = True
+            self.close_table()
+            self.database.close()
 
     @contextmanager
     def locked(self) -> Iterator[sqlite3.Connection]:
         """Keep every other thread and process out. It nests."""
-        with self._threads, self._failures():
+        with self._lock.held() as outermost:
             if self._is_closed:
                 raise StoreError("This memory bank is closed. Open it again with MemoryBank.open().")
-            with self._file_lock():
-                if self._lock_depth == 1:
-                    self._finish_removals()  # another process may have died in the middle of one
-                yield self.database
+            if outermost:  # another process may have died in the middle of either
+                finish_restore(self.folder)
+                self._finish_removals()
+            yield self.database
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -112,7 +109,7 @@ class Store:
             return self.counters()[counter]
 
     def scopes(self) -> list[Scope]:
-        """Every scope that has stored something."""
+        """Every scope that has stored something. One with no user holds an app's shared state."""
         with self.locked() as database:
             return [
                 Scope(*row) for row in database.execute("SELECT app, user FROM scopes ORDER BY app, user")
@@ -131,7 +128,6 @@ class Store:
             if removal.is_erasure:
                 # secure_delete misses the copies left when rows move between pages.
                 self.database.execute("VACUUM")
-            self.database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             self.database.execute("DELETE FROM removals WHERE id = ?", [number])
 
     def _clear_table(self, removal: Removal) -> None:
@@ -149,39 +145,18 @@ class Store:
         if removal.memory_ids != []:
             self.table.delete(removal.scope, removal.memory_ids)
         self.table.purge()
-
-    @contextmanager
-    def _file_lock(self) -> Iterator[None]:
-        with self._processes.acquire(timeout=LOCK_SECONDS, poll_interval=0.005):
-            self._lock_depth += 1
-            try:
-                yield
-            finally:
-                self._lock_depth -= 1
-
-    @contextmanager
-    def _failures(self) -> Iterator[None]:
-        try:
-            yield
-        except Timeout:
-            raise StoreError(
-                f"Another program has held {self.folder} for {LOCK_SECONDS} s. Close it."
-            ) from None
-        except (OSError, sqlite3.Error) as error:
-            raise store_error(error, self.folder) from None
+        self.close_table()
 
 
 def _connect(path: Path) -> sqlite3.Connection:
     database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
     for pragma in (
-        "journal_mode = WAL",
+        "journal_mode = TRUNCATE",  # a WAL would keep old pages, and the lock leaves it no readers to serve
         "synchronous = FULL",
         "fullfsync = ON",
         "secure_delete = ON",
         "foreign_keys = ON",
         "temp_store = MEMORY",  # or a VACUUM would copy the chats to the system's temporary folder
-        "wal_autocheckpoint = 200",
-        "journal_size_limit = 1000000",
     ):
         database.execute(f"PRAGMA {pragma}")
     return database

@@ -1,6 +1,8 @@
 """What was forgotten, by id and span alone, so that no import or restore can bring it back."""
 
+import sqlite3
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ebbing.memory.records import Scope, Span
 from ebbing.store.store import Store
@@ -28,3 +30,14 @@ class Tombstones:
 
 def part_key(owner: str, part: str) -> str:
     return f"{owner}/{part}"
+
+
+class Buried(NamedTuple):
+    scope: str
+    key: str
+    start: int
+    stop: int
+
+
+def all_tombstones(database: sqlite3.Connection) -> set[Buried]:
+    return {Buried(*row) for row in database.execute("SELECT scope, key, start, stop FROM tombstones")}

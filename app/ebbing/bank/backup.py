@@ -1,0 +1,97 @@
+"""Backups of the whole store, and a restore that forgets again what was forgotten since."""
+
+import shutil
+import sqlite3
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from ebbing.bank import MemoryBank
+from ebbing.errors import InputError
+from ebbing.memory.blanks import blank
+from ebbing.memory.records import Scope
+from ebbing.settings import FILE_NAME, TEMPLATES, Settings, settings_folder
+from ebbing.store import archive
+from ebbing.store.files import DATABASE_FILE, FOLDER, make_private
+from ebbing.store.lock import FolderLock
+from ebbing.store.store import Removal, Store
+from ebbing.store.tombstones import WHOLE, Buried, all_tombstones, part_key
+
+SETTINGS = "settings"  # the folder in a backup that holds the settings file and the templates
+
+
+def back_up(home: Path, target: Path) -> None:
+    """Every profile, with the settings and templates."""
+    folder = settings_folder(home)
+    own = [path for path in (folder / FILE_NAME, *(folder / TEMPLATES).glob("*.txt")) if path.is_file()]
+    others = {f"{SETTINGS}/{path.relative_to(folder).as_posix()}": path for path in own}
+    with closing(Store(home)) as store, store.locked():
+        store.table.purge()
+        archive.pack(store.folder, others, target)
+
+
+def restore(home: Path, source: Path) -> int | None:
+    """Replace the store. Returns how many memories were forgotten again.
+
+    None means that the old store was too damaged to say what had been forgotten.
+    """
+    folder = home / FOLDER
+    staging = folder / archive.STAGING
+    with FolderLock(folder).held():
+        archive.finish_restore(folder)
+        try:
+            archive.unpack(source, staging)
+            if not archive.is_sound(staging / FOLDER / DATABASE_FILE):
+                raise InputError(f"The chats in {source} are damaged. Nothing was changed.")
+            buried, counters = _live_records(folder / DATABASE_FILE)
+            forgotten = _bring_up_to_date(staging, buried or set(), counters)
+            _restore_missing_settings(staging / SETTINGS, settings_folder(home))
+            archive.mark_ready(staging)
+        finally:
+            archive.finish_restore(folder)
+    return None if buried is None else forgotten
+
+
+def _live_records(database_file: Path) -> tuple[set[Buried] | None, dict[str, int]]:
+    if not database_file.exists():
+        return set(), {}
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(database_file)) as database:
+        return all_tombstones(database), dict(database.execute("SELECT name, value FROM counters"))
+    return None, {}
+
+
+def _bring_up_to_date(staging: Path, buried: set[Buried], counters: dict[str, int]) -> int:
+    forgotten = 0
+    with closing(Store(staging)) as store:
+        with store.locked() as database:
+            later = buried - all_tombstones(database)
+        for scope in store.scopes():
+            forgotten += _forget_again(staging, scope, [stone for stone in later if stone.scope == scope.id])
+        with store.transaction() as database:
+            database.executemany("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?, ?)", later)
+            for name, live in counters.items():  # past the live ones, so that open programs load afresh
+                database.execute("UPDATE counters SET value = max(value, ?) + 1 WHERE name = ?", [live, name])
+    return forgotten
+
+
+def _forget_again(staging: Path, scope: Scope, later: list[Buried]) -> int:
+    gone = {stone.key for stone in later if (stone.start, stone.stop) == WHOLE}
+    with MemoryBank(staging, scope, Settings()) as bank, bank.shelf.held() as memories:
+        plan = bank.erasure.forget(gone.intersection(memories))
+        for chat in bank.chats.all():
+            if part_key(chat.id, "chat") in gone:
+                bank.erasure.delete_chat(chat.id)
+        with bank.shelf.removing(Removal(scope)):
+            for stone in later:
+                if event := bank.chats.tables.event_with_key(stone.key):
+                    text = blank(event.text, [(stone.start, stone.stop)])
+                    bank.chats.tables.rewrite_event(replace(event, text=text))
+    return len(plan.memories)
+
+
+def _restore_missing_settings(saved: Path, folder: Path) -> None:
+    for path in filter(Path.is_file, saved.rglob("*")):
+        target = folder / path.relative_to(saved)
+        if not target.exists():
+            make_private(target.parent)
+            shutil.copyfile(path, target)

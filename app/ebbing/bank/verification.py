@@ -1,0 +1,73 @@
+"""Reports where a text still stands in the store."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ebbing.bank import MemoryBank, arguments
+from ebbing.memory.clock import local_day
+from ebbing.memory.records import Scope
+from ebbing.store.chat_tables import ChatTables
+from ebbing.store.inspection import files_holding, is_in_old_versions
+from ebbing.store.states import States
+from ebbing.store.store import Store
+
+AROUND = 40  # characters shown on each side
+CHANCE_BYTES = 5  # a shorter text turns up among the vectors' bytes by chance
+
+
+@dataclass(frozen=True)
+class Finding:
+    where: str
+    words: str = ""
+
+
+def verify(bank: MemoryBank, text: str) -> list[Finding]:
+    """Every profile is searched, but another's words are not shown."""
+    text = arguments.not_empty(text, "text").strip()
+    pattern = re.compile(
+        r"\s+".join(map(re.escape, unicodedata.normalize("NFKC", text).split())), re.IGNORECASE
+    )
+    findings = []
+    with bank.store.locked():
+        for scope in bank.store.scopes():
+            matches = (
+                (where, pattern.search(unicodedata.normalize("NFKC", words)))
+                for where, words in _texts(bank.store, scope)
+            )
+            found = [Finding(where, _around(match)) for where, match in matches if match]
+            if found and scope != bank.scope:
+                found = [Finding(f"the profile {scope.user} of {scope.app}")]
+            findings += found
+        return findings or _below_the_records(bank.store, text)
+
+
+def _below_the_records(store: Store, text: str) -> list[Finding]:
+    findings = [Finding("an old version of the memory table")] if is_in_old_versions(store, text) else []
+    if len(text.encode()) >= CHANCE_BYTES:
+        findings += [Finding(f"the bytes of {path}") for path in files_holding(store, text)]
+    return findings
+
+
+def _texts(store: Store, scope: Scope) -> Iterator[tuple[str, str]]:
+    for memory in store.table.memories(scope, "off"):
+        name = f"memory {memory.id[:8]}" if memory.kind == "fact" else f"the {memory.kind} ({memory.id[:8]})"
+        yield name, memory.text
+        yield f"an agent's data on {name}", memory.extra
+        yield from ((f"a revision of {name}", revision.text) for revision in memory.revisions)
+    tables = ChatTables(store, scope)
+    for chat, _ in tables.chats():
+        yield f"the title of chat {chat.id[:8]}", chat.title
+        yield f"the summary of chat {chat.id[:8]}", chat.summary
+    for event in tables.all_events():
+        place = f"in chat {event.chat_id[:8]}, {local_day(event.at)}"
+        yield f"{'your message' if event.role == 'user' else 'a reply'} {place}", event.text
+        yield f"an agent's data {place}", event.payload
+    for value in States(store, scope).all().values():
+        yield "an agent's state", json.dumps(value, ensure_ascii=False)
+
+
+def _around(match: re.Match[str]) -> str:
+    return " ".join(match.string[max(match.start() - AROUND, 0) : match.end() + AROUND].split())

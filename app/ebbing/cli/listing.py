@@ -1,0 +1,82 @@
+"""How the command line shows memories."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from ebbing.cli.terminal import say, say_aside, say_json
+from ebbing.memory.clock import local_day, moment
+from ebbing.memory.display import one_line
+
+if TYPE_CHECKING:
+    from ebbing.bank import MemoryBank
+    from ebbing.bank.erasure_plan import Plan
+    from ebbing.memory.records import Memory
+
+_TIMES = ("said_at", "created_at", "updated_at", "last_recalled_at", "expires_at")
+PREVIEW_LINES = 20
+
+
+def as_json(memory: "Memory", at: datetime) -> dict[str, Any]:
+    plain = {name: getattr(memory, name) for name in ("id", "text", "topics", "strength", "pinned")}
+    times = {name: time and time.isoformat() for name in _TIMES for time in [getattr(memory, name)]}
+    return plain | times | {"retention": memory.retention(at), "state": memory.state(at)}
+
+
+def as_line(memory: "Memory", at: datetime) -> str:
+    state = memory.state(at)
+    shown = "pinned" if memory.pinned and state == "active" else state
+    curve = f"{memory.retention(at):4.0%}  S{memory.strength:<4.3g}"
+    return f"{memory.id[:8]}  {curve} {shown:10} {','.join(memory.topics):11} {one_line(memory.text)}"
+
+
+def show_all(memories: Sequence["Memory"], at: datetime, *, json: bool, if_none: str) -> None:
+    if json:
+        say_json([as_json(memory, at) for memory in memories])
+    elif memories:
+        say("\n".join(as_line(memory, at) for memory in memories))
+    else:
+        say_aside(if_none)
+
+
+def show_changed(memories: Sequence["Memory"], *, json: bool) -> None:
+    """One memory for one id, an array for several."""
+    if json and len(memories) == 1:
+        say_json(as_json(memories[0], moment()))
+    else:
+        show_all(memories, moment(), json=json, if_none="")
+
+
+def show_detail(bank: "MemoryBank", memory: "Memory", at: datetime) -> None:
+    fades = memory.fades_at
+    rows = [
+        ("id", memory.id),
+        ("text", memory.text),
+        ("topics", ", ".join(memory.topics)),
+        ("state", memory.state(at) + (", pinned" if memory.pinned else "")),
+        ("strength", f"{memory.strength:.3g}"),
+        ("retention", f"{memory.retention(at):.0%}"),
+        ("fades", str(local_day(fades)) if fades else "never"),
+        ("expires", str(local_day(memory.expires_at)) if memory.expires_at else "never"),
+        ("recalled", ", ".join(str(local_day(time)) for time in memory.recalls) or "not yet"),
+    ]
+    for source in memory.sources:
+        event = bank.chats.tables.event(source.event_id)
+        rows.append(
+            (
+                "said",
+                f"{local_day(source.at)}" + (f" in chat {event.chat_id[:8]}: {event.text}" if event else ""),
+            )
+        )
+    rows += [(f"revision {n}", old.text) for n, old in enumerate(memory.revisions, start=1)]
+    rows += [("replaced", f"{old.id[:8]}  {old.text}") for old in bank.curation.history(memory)]
+    rows += [("to review", f"{rival.id[:8]}  {rival.text}") for rival in bank.curation.rivals(memory)]
+    say("\n".join(f"{label:11} {one_line(value)}" for label, value in rows))
+
+
+def show_plan(plan: "Plan") -> None:
+    lines = [f"  memory {memory.id[:8]}: {one_line(memory.text)}" for memory in plan.memories]
+    lines += [f"  in {loss.where}: {one_line(loss.words)}" for loss in plan.losses[:PREVIEW_LINES]]
+    if (more := len(plan.losses) - PREVIEW_LINES) > 0:
+        lines.append(f"  and {more} more places")
+    say_aside("\n".join(["This will be erased:", *lines]))
