@@ -64,7 +64,7 @@ def decide(claim: Claim, known: Sequence[Known]) -> Decision:
         if is_repeat(pair):
             return Decision(repeats=memory)
         if not _is_same_message(claim, memory):
-            verdicts[judge(Pair(pair.new, pair.old, pair.similarity, False) if is_late else pair)].append(memory)
+            verdicts[judge(Pair(pair.new, pair.old, pair.cosine, False) if is_late else pair)].append(memory)
     replaces = verdicts[Verdict.REPLACED] or verdicts[Verdict.LIKELY][:1]
     return Decision(replaces=tuple(replaces), doubts=tuple(verdicts[Verdict.DOUBT][:1]))
 

@@ -11,6 +11,7 @@ SINGLE = ROLES | _keys(
     """home address email job role school major car phone telephone computer name surname nickname rent salary
     weight birthday commute bank gym team age office editor browser diet"""
 )
+THINGS = _keys("home car phone computer job school gym office")  # a figure only describes these
 COUNTED = _keys("telephone rent salary weight height age birthday waking bedtime")  # their value is a figure
 
 # The phrase that states one of these is also its value: "I'm single", "I cycle to work".

@@ -71,14 +71,16 @@ def _denies(pair: Pair, denied: Keys) -> Verdict:
     if "status" in denied:
         return Verdict.REPLACED if _is_relationship(pair) else Verdict.BESIDE
     denied = _core(denied)
-    if not denied or not (pair.is_same_owner or denied & old.people) or pair.similarity < RELATED / 2:
+    if not denied or not (pair.is_same_owner or (new.owner and new.owner <= old.people)):
         return Verdict.BESIDE
     if not is_over and (new.says("event") and not new.says("now", "correction")):
         return Verdict.BESIDE
-    if axes_of(new.qualifiers) - axes_of(old.qualifiers) and "date" not in new.measures:
+    if axes_of(new.qualifiers) - axes_of(old.qualifiers) and not is_over:
         return Verdict.BESIDE  # "no coffee in the evening"
     if denied & old.states and not (denied & new.words and old.words and not pair.is_bilingual):
         return Verdict.REPLACED if is_over or not pair.is_bilingual else Verdict.BESIDE
+    if old.states & {"job", "school", "home"} and not denied & (old.names | old.states) and old.words - denied:
+        return Verdict.BESIDE  # quitting coffee is not quitting the coffee shop
     if denied <= old.about and (is_over or not old.says("event")):
         is_other_verb = not is_over and (old.terms ^ new.terms) & {"like"} and "dislike" not in new.terms
         return Verdict.BESIDE if is_other_verb else _one_or_all(pair, denied)
@@ -116,7 +118,8 @@ def _is_relationship(pair: Pair) -> bool:
 
 def _holder(reading: Reading) -> Keys:
     """What has the attribute, beyond a person: "the office moved" is not the user's move."""
-    return reading.head - reading.states - reading.people - attributes.ENTAILS.keys() - {"name", "reply"}
+    own = reading.states - {"office"} | frozenset(attributes.ENTAILS) | {"name", "reply"}
+    return reading.head - reading.people - own
 
 
 def _attribute(pair: Pair) -> Verdict:
@@ -128,18 +131,18 @@ def _attribute(pair: Pair) -> Verdict:
     is_named = bool(old.owner or new.owner)
     if _holder(old) != _holder(new) and not (is_named and _names_agree(pair)):
         return Verdict.BESIDE
-    if "day" in axes_of(old.qualifiers ^ new.qualifiers) and not pair.is_cued and "birthday" not in common:
+    if "day" in axes_of(old.qualifiers ^ new.qualifiers) and not (pair.is_cued or new.says("event") or "birthday" in common):
         return Verdict.BESIDE
     if common == {"home"} and not _same_grain(pair):
         return Verdict.BESIDE
     if not common & attributes.SELF_VALUED and new.values and new.values <= old.values:
         return Verdict.BESIDE
-    if pair.is_cued or pair.shared & new.head & (new.names | old.names):
+    if pair.is_cued or common <= {"age", "grade"} or pair.shared & new.head & (new.names | old.names):
         return Verdict.REPLACED
     if new.owner & attributes.MANY:
         return Verdict.BESIDE
     is_unsure = common <= attributes.LOOSE and not (old.defines and new.defines)
-    return Verdict.DOUBT if is_unsure or (new.owner & attributes.SEVERAL and "age" not in common) else Verdict.REPLACED
+    return Verdict.DOUBT if is_unsure or new.owner & attributes.SEVERAL else Verdict.REPLACED
 
 
 def _moved(pair: Pair) -> Keys:
@@ -198,7 +201,8 @@ def _if(is_replaced: bool) -> Verdict:
 def _figure(pair: Pair) -> Verdict:
     """The same frame with another number or date."""
     old, new = pair.old, pair.new
-    if not pair.figures_differ or pair.is_lopsided or (old.owner ^ new.owner) - attributes.ROLES - pair.shared:
+    others = (old.owner ^ new.owner) - attributes.ROLES - pair.shared
+    if not pair.figures_differ or pair.is_lopsided or (others and new.terms):
         return Verdict.BESIDE
     if pair.is_cued:
         return _changed_figure(pair)
@@ -246,6 +250,8 @@ def _switch(pair: Pair) -> Verdict:
     old, new = pair.old, pair.new
     if old.terms == new.terms and not pair.is_bilingual and is_reordered(pair):
         return _if("like" in new.terms or pair.is_change)
+    if pair.is_latest and new.says("correction") and _is_bare_correction(pair):
+        return Verdict.LIKELY
     if not pair.is_cued or not pair.is_same_owner or pair.is_lopsided or new.size > BRIEF:
         return Verdict.BESIDE
     if not new.values - old.about or old.denials or (old.states and new.states) or _is_episode(old):
@@ -257,10 +263,12 @@ def _switch(pair: Pair) -> Verdict:
     if pair.is_change:
         is_whole = bool(old.head - old.owner) and old.head <= new.about
         fits = is_rival or is_whole or pair.similarity >= (CLOSE if frame else ALIKE)
-        fits = fits or (pair.is_latest and new.says("correction") and _is_bare_correction(pair))
+        fits = fits or bool(frame and old.names - new.names and new.names - old.names)
         return Verdict.LIKELY if fits and (is_rival or not _has_rival_nouns(pair) or new.names) else Verdict.BESIDE
     if not new.says("now") or new.terms & {"like", "dislike"}:
         return Verdict.BESIDE
+    if len(frame) >= 2 and pair.similarity >= ALIKE and not _has_rival_nouns(pair):
+        return Verdict.LIKELY
     is_alike = bool(frame) and frame == old.terms - old.choices - old.names - old.owner and (is_rival or new.names)
     return Verdict.LIKELY if is_alike or old.kinds & new.kinds & attributes.USED_SINGLY else Verdict.BESIDE
 
@@ -268,4 +276,5 @@ def _switch(pair: Pair) -> Verdict:
 def _is_bare_correction(pair: Pair) -> bool:
     """"Sorry, I meant Nice": a name alone, in place of the name just given."""
     old, new = pair.old, pair.new
-    return new.size <= 2 and not new.states and (bool(old.names and new.names) or bool(new.language.script))
+    is_name = bool(old.names and new.names) or (bool(new.language.script) and new.says("change", "now") is False)
+    return new.size <= 1 and bool(new.words) and new.terms == new.words and not new.states and is_name

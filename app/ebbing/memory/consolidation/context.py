@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ebbing.memory.consolidation import attributes
-from ebbing.memory.consolidation.reading import Reading, read
+from ebbing.memory.consolidation.reading import Keys, Reading, read
 
 NEARBY = 60  # characters on either side of the fact
 LENT = frozenset({"change", "correction", "addition", "now"})
@@ -28,7 +28,7 @@ def _with_neighbours(fact: Reading, around: Reading) -> Reading:
         return fact
     fact = replace(fact, cues=fact.cues | (around.asides & LENT))
     if fact.says("other") and not fact.head:
-        fact = replace(fact, owner=around.owner, head=around.head)
+        fact = replace(_about(fact, around.owner), head=around.head)
     if around.says("ended") and not fact.denials and fact.says("change", "now", "acquired"):
         fact = replace(fact, denials=around.denials, cues=fact.cues | {"ended"})
     return fact
@@ -42,7 +42,11 @@ def _with_relation(fact: Reading, known: Sequence[Reading]) -> Reading:
             is_introduction = len(other.people) == 1 and (other.size <= 3 or subject <= other.head)
             is_name = subject <= other.names or "name" in other.terms or subject <= other.head
             if is_introduction and is_name and subject <= other.words and not other.people & attributes.MANY:
-                return replace(fact, owner=other.people, head=fact.head | other.people, names=fact.names | subject)
+                return replace(_about(fact, other.people), names=fact.names | subject)
     if fact.says("other") and not fact.head and not fact.says("self"):
-        return replace(fact, owner=frozenset({"other"}))
+        return _about(fact, frozenset({"other"}))
     return fact
+
+
+def _about(fact: Reading, people: Keys) -> Reading:
+    return replace(fact, owner=people, head=fact.head | people, people=fact.people | people)

@@ -10,12 +10,18 @@ from ebbing.memory.consolidation.reading import Keys, Reading
 class Pair:
     old: Reading
     new: Reading
-    similarity: float
+    cosine: float
     is_latest: bool  # nothing was said between them, so "make that 4pm" can point at the old one
 
     @property
     def is_bilingual(self) -> bool:
         return self.old.language is not self.new.language
+
+    @property
+    def similarity(self) -> float:
+        """The cosine on the scale that it has in English."""
+        baseline = 0.0 if self.is_bilingual else self.new.language.baseline
+        return (self.cosine - baseline) / (1 - baseline)
 
     @property
     def is_change(self) -> bool:
@@ -42,7 +48,8 @@ class Pair:
             return old.owner == new.owner or bool(is_general and old.owner | new.owner <= attributes.SEVERAL)
         if old.owner or new.owner:
             known, other = (old, new) if old.owner else (new, old)
-            return bool(other.head & other.words & known.words or known.owner & other.people - other.head)
+            is_mentioned = not known.states and known.owner <= other.people
+            return bool(other.head & other.words & known.words) or is_mentioned
         return True
 
     def differs_on(self, *, time: bool) -> bool:

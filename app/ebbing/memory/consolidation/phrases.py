@@ -32,10 +32,16 @@ class Hit(NamedTuple):
     units: frozenset[int]  # without those that `*` skipped
 
 
+class Tag(NamedTuple):
+    table: str
+    key: str
+    length: int  # in units, without `*` and what follows `>`
+
+
 @dataclass(slots=True)
 class Node:
     children: dict[str, "Node"] = field(default_factory=dict)
-    tags: list[tuple[str, str]] = field(default_factory=list)
+    tags: list[Tag] = field(default_factory=list)
 
 
 def split(text: str, language: Language) -> list[Unit]:
@@ -53,10 +59,9 @@ def find(units: list[Unit], language: Language) -> list[Hit]:
     hits = []
     for first, unit in enumerate(units):
         if node := _trie(language).children.get(unit.key):
-            for tags, path in _walk(node, units, (first,), language.reach):
-                inner = frozenset(i for i in path if units[i].key not in ",^")
-                start, end = units[min(inner)].start, units[max(inner)].end
-                hits += [Hit(table, key, start, end, inner) for table, key in tags]
+            for tag, path in _walk(node, units, (first,), language.reach):
+                own = [index for index in path[: tag.length] if units[index].key not in ",^"]
+                hits.append(Hit(tag.table, tag.key, units[own[0]].start, units[own[-1]].end, frozenset(own)))
     over: dict[int, list[Hit]] = {}
     for hit in hits:
         for index in hit.units:
@@ -77,9 +82,9 @@ def _hides(outer: Hit, inner: Hit) -> bool:
 
 def _walk(
     node: Node, units: list[Unit], path: tuple[int, ...], reach: int
-) -> Iterator[tuple[list[tuple[str, str]], tuple[int, ...]]]:
-    if node.tags:
-        yield node.tags, path
+) -> Iterator[tuple[Tag, tuple[int, ...]]]:
+    for tag in node.tags:
+        yield tag, path
     at = path[-1] + 1
     if at < len(units) and (child := node.children.get(units[at].key)):
         yield from _walk(child, units, (*path, at), reach)
@@ -105,9 +110,10 @@ def _trie(language: Language) -> Node:
     for table, key, phrases in entries:
         for keys in {keys for phrase in _expand(phrases) for keys in _spellings(phrase) if keys}:
             node = root
-            for unit in keys:
+            for unit in filter(">".__ne__, keys):
                 node = node.children.get(unit) or node.children.setdefault(unit, Node())
-            node.tags.append((table, key))
+            own = keys[: keys.index(">")] if ">" in keys else keys
+            node.tags.append(Tag(table, key, len(own) - own.count("*")))
     return root
 
 
@@ -120,6 +126,6 @@ def _expand(phrases: str) -> Iterator[str]:
 def _spellings(phrase: str) -> Iterator[tuple[str, ...]]:
     """A phrase's units. Korean is spaced freely, so a space there may or may not be a word's edge."""
     korean = re.search("[가-힣]", phrase)
-    keys = re.findall(rf"{WORD}|[#*,^]" + ("| " if korean else ""), phrase)
+    keys = re.findall(rf"{WORD}|[#*,^>]" + ("| " if korean else ""), phrase)
     for choice in product(*(("^", "") if key == " " else (key,) for key in keys)):
         yield tuple(filter(None, choice))

@@ -63,12 +63,12 @@ def read(text: str) -> Reading:
     language = language_of(text)
     parts = clauses(text, language)
     tokens = [token for clause in parts for token in clause]
-    owner, head, verb = _subject(parts, language)
+    owner, head, verb = _inverted_subject(parts) or _subject(parts, language)
     cues = _keys(tokens, "cues") | _keys(tokens, "grammar")
     defines = bool(head) and verb is not None and _is_definition(verb, tokens)
     denied = [clause for clause in parts if _keys(clause, "cues") & DENIALS]
     kept = [clause for clause in parts if clause not in denied]
-    states = _states(_owners_part(kept, owner, verb), head, defines=defines)
+    states = _states(_owners_part(kept, owner, verb), head, cues, defines=defines)
     return Reading(
         language=language,
         owner=owner - states,
@@ -110,6 +110,16 @@ def _is_verb(token: Token) -> bool:
     return token.table == "states" or token.key in ("link", "too", *VERBS)
 
 
+def _inverted_subject(parts: list[Clause]) -> tuple[Keys, Keys, Token] | None:
+    """"Dana is my boss" says what "my boss is Dana" says."""
+    for clause in parts:
+        for verb in (token for token in clause if token.key == "inverse"):
+            rest = [token for token in clause if token.start >= verb.end]
+            if _keys(rest, "people", "nouns") and _keys((t for t in clause if t.start < verb.start), *TERMS):
+                return _keys(rest, "people"), _keys(rest, *TERMS), verb
+    return None
+
+
 def _subject(parts: list[Clause], language: Language) -> tuple[Keys, Keys, Token | None]:
     """Whom the text is about, the terms that name its subject, and the verb that follows them."""
     owner: set[str] = set()
@@ -147,6 +157,8 @@ def _is_object(person: Token, clause: Clause, language: Language) -> bool:
 
 
 def _is_definition(verb: Token, tokens: list[Token]) -> bool:
+    if verb.key == "inverse":
+        return True
     rest = [token for token in tokens if token.start >= verb.start]
     if verb.key not in ("link", "change") or _keys(rest, "cues") & {"ended"}:
         return False
@@ -167,25 +179,34 @@ def _owners_part(parts: list[Clause], owner: Keys, verb: Token | None) -> list[T
     return tokens
 
 
-def _states(tokens: list[Token], head: Keys, *, defines: bool) -> Keys:
+def _states(tokens: list[Token], head: Keys, cues: Keys, *, defines: bool) -> Keys:
     states = set(_keys(tokens, "states"))
-    kinds = _keys(tokens, "kinds")
-    if kinds - attributes.PLACES - {"role", "language"} or _measures(tokens) & {"time"}:
+    if _keys(tokens, "kinds") - attributes.PLACES - {"role", "language"} or "time" in _measures(tokens):
         states.discard("home")  # "moved to Linux", "moved to 4pm"
-    people = _keys(tokens, "people")
-    subject = head - people or head
-    if len(subject) > 1:
-        subject -= {"name"}
-    if defines and len(subject) == 1 and subject <= attributes.SINGLE:
-        is_identity = not _keys(tokens, "states", "number") and not kinds & {"colour"}
-        is_described = subject <= attributes.ROLES and (kinds or "some" in _keys(tokens, "grammar"))
-        if (is_identity and not is_described) or not subject & {"car", "phone", "computer", *attributes.ROLES}:
-            states |= subject
-    if subject == {"name"} and people & attributes.ROLES:
-        states = states - subject | people
+    if defines and head - _keys(tokens, "people", "name"):
+        states.discard("age")  # "my locker is 12"
+    if defines:
+        states |= _defined(tokens, head)
     if not _keys(tokens, "number", "qualifiers"):
         states -= attributes.COUNTED
+    if not _keys(tokens, *WORDS, "number", "kinds") and not cues & {"change", "now"}:
+        states &= attributes.SELF_VALUED  # "I work at night" names no employer
     return frozenset(states)
+
+
+def _defined(tokens: list[Token], head: Keys) -> Keys:
+    """The attribute that "my X is …" gives a value, unless the rest only describes X."""
+    people = _keys(tokens, "people") & head
+    subject = head - people - {"name"} or people & attributes.ROLES or head - people
+    if len(subject) > 1 or not subject <= attributes.SINGLE:
+        return frozenset()
+    kinds = _keys((token for token in tokens if not _within(token, tokens, "people")), "kinds")
+    if subject <= attributes.ROLES:
+        is_described = kinds or _keys(tokens, "states", "number") or "some" in _keys(tokens, "grammar")
+    else:
+        is_figure = _keys(tokens, "number") and not _keys(tokens, "name", "kinds")
+        is_described = kinds - subject - attributes.PLACES - {"role"} or (is_figure and subject <= attributes.THINGS)
+    return frozenset() if is_described else subject
 
 
 def _measures(tokens: list[Token]) -> Keys:

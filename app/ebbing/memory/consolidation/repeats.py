@@ -33,7 +33,7 @@ def _is_paraphrase(pair: Pair) -> bool:
         return pair.similarity >= SAME_SENTENCE
     if old.denials and new.affirmed - old.affirmed:
         return False
-    return pair.similarity >= PARAPHRASE or (new.about == old.about and bool(new.states))
+    return pair.cosine >= PARAPHRASE or new.about == old.about
 
 
 def _is_translation(pair: Pair) -> bool:

@@ -71,7 +71,8 @@ def _unclaimed(text: str, units: list[phrases.Unit], hits: list[phrases.Hit]) ->
     """The text with everything that a table explains blanked out."""
     claimed = {index for index, unit in enumerate(units) if unit.key == "#"}
     claimed.update(*(hit.units for hit in hits if not _is_value(hit)))
-    claimed.difference_update(*(hit.units for hit in hits if hit.table == "kinds" and len(hit.units) < 3))
+    claimed.difference_update(*(hit.units for hit in hits if hit.table in ("kinds", "plain")))
+    claimed.update(*(hit.units for hit in hits if hit.table in ("people", "nouns", "filler")))
     letters = list(text)
     for _, start, end in (units[index] for index in claimed):
         letters[start:end] = "\0" * (end - start)

@@ -176,6 +176,7 @@ GRAMMAR = {
     "self": "我|我们",
     "other": "他|她|它",
     "link": "是|叫|为|在|有",
+    "inverse": "是我(|的|现在的|的新)",
     "joint": "但是|但|不过|因为|所以|然后|而且|而是",
     "with": "(和|跟|与|给|陪|带|帮|对)(|我|我的)",
 }
@@ -197,6 +198,7 @@ CHINESE = Language(
     ending="$^",
     reach=10,
     verb_last=False,
+    baseline=0.15,
     people=PEOPLE,
     nouns=NOUNS,
     states=STATES,

@@ -57,7 +57,7 @@ NOUNS = {
     "car": "car|vehicle|truck",
     "bike": "bike|bicycle",
     "phone": "phone|mobile|cell|cellphone|smartphone|cell phone",
-    "telephone": "(phone|mobile|cell|contact|my|my new|new) number",
+    "telephone": "(phone|mobile|cell|contact|my|my new|, new) number",
     "computer": "laptop|computer|pc",
     "name": "name(|d)|called|first name",
     "surname": "surname|(last|family) name",
@@ -97,7 +97,7 @@ STATES = {
         |(job|position|role|gig|offer) (at|with)|(got|have|started|landed|found|,) (|a) new (job|gig)|(changed|switched) (jobs|companies)
         |(started|starting|start) (at|work at)|hired (by|at|me)|first (day|week) at|(am|is) (a|an) * at
         |unemployed|laid off|(got|was|been) (fired|sacked)|made redundant|between jobs|retired|self employed
-        |(went|gone|am) freelance|out of work|lost my job""",
+        |joined * as|(i|have|just|,) joined * (inc|ltd|labs|corp|company|firm|startup)|(went|gone|am) freelance|out of work|lost my job""",
     "role": f"""(am|is|became) (|now) (a|an|the) (|*) {TRADE}
         |(work|works|working|job) {ADVERB} as|promoted|retrained as|(changed|switched) careers
         |made me (a|head|lead)|by (trade|profession)|retired|unemployed""",
@@ -109,11 +109,11 @@ STATES = {
     "major": "major(|s|ing) in|(changed|switched) (|my) major(|s)",
     "grade": """in (#|first|second|third|fourth|fifth|sixth) (|st|nd|rd|th) grade|in (year|grade) #
         |(started|starts) * grade|freshman|sophomore|(first|second|third|final) year (student|of)""",
-    "car": f"(i|we) {ADVERB} drive (a|an)|drives (a|an)|driving (a|an)|, drive (a|an)|(got|bought|,) (|a) new car",
-    "phone": "(got|bought|,) (|a) new phone",
+    "car": f"(i|we) {ADVERB} drive (a|an)|drives (a|an)|driving (a|an)|, drive (a|an)|(got|bought|,) (|a) new car > ,",
+    "phone": "(got|bought|,) (|a) new phone > ,",
     "telephone": "(reach|call|text) me (on|at) #",
     "email": "(email|reach) me at * @",
-    "computer": "(got|bought|,) (|a) new (laptop|computer)",
+    "computer": "(got|bought|,) (|a) new (laptop|computer) > ,",
     "bank": "bank (with|at)|(switched|changed) banks|banking with",
     "gym": "(train|work out) at|(switched|changed) gyms",
     "name": "my name is|changed my name",
@@ -163,12 +163,13 @@ KINDS = {
     "street": "street|road|avenue|lane|drive ,|rue|floor|boulevard",
     "country": """the (uk|us|usa|states|netherlands|countryside|suburbs|city)|england|scotland|wales|ireland|france
         |germany|spain|portugal|italy|japan|korea|china|canada|australia|india|brazil|mexico|sweden|norway
-        |poland|america|new zealand|switzerland|california|texas""",
+        |poland|belgium|austria|denmark|finland|greece|turkey|thailand|vietnam|taiwan|argentina|chile
+        |egypt|kenya|nigeria|america|new zealand|switzerland|california|texas""",
 }
 
 QUALIFIERS = {
-    "use:work": "(my|the|our|for|at) work|(my|the) (office|business|company)",
-    "use:home": "(my|the|our|at) home|personal (email|phone|laptop|number|computer|account)|private|landline",
+    "use:work": "(my|the|our|for|at) work|work > (phone|number|email|address|laptop|computer)|(my|the) (office|business|company) > (phone|number|email|address|laptop|car|extension|line)",
+    "use:home": "at home|home > (phone|number|email|laptop|computer|extension|wifi)|personal (email|phone|laptop|number|computer|account)|private|landline",
     "use:spare": """backup|spare|side (job|gig|business)|part time|(holiday|summer|vacation) (home|house)
         |second (job|car|home|phone)|volunteer(|s|ing)""",
     "side:left": "(my|the|his|her|on) left|left (eye|ear|hand|knee|foot|arm|leg)",
@@ -203,9 +204,9 @@ MEASURES = {
 }
 
 CUES = {
-    "change": """instead|switch(ed|ing)|swapped|chang(ed|ing) (|it) to|changed|replac(ed|ing)|traded|upgraded
+    "change": """instead|switch(|ed|ing)|finished moving|retrained|swapped|chang(ed|ing) (|it) to|changed|replac(ed|ing)|traded|upgraded
         |downgraded|renamed|rescheduled|postponed|pushed (|back)|(brought|moved) forward|moved|shifted|bumped
-        |(went|gone|is|am|are|going) (up|down) to|(went|gone) (up|down)|(up|down) to #|raised|increased|upped
+        |(went|gone|is|am|are|going) (up|down) to|(went|gone) (up|down)|(up|down) to #|raised (|*) to|increased|upped
         |lowered|reduced|decreased|doubled|halved|dropped to|rose to|cut * to|cut (down|back)|extended|delayed
         |became|promoted|transferred|relocated|from now on|going forward|took over|taken over|dyed|repainted
         |migrated|converted|reassigned|updated|improved|beat my|new (record|personal best|pb)|put * up to""",
@@ -236,14 +237,16 @@ CUES = {
     "remark": """very|really|so|too|quite|pretty|great|good|bad|nice|awful|terrible|lovely|amazing|awesome|annoying
         |broken|old|slow|fast|big|small|tiny|huge|expensive|cheap|busy|sick|ill|late|loud|noisy|strict|kind|hard
         |easy|boring|stressful|fun|fine|dead|dirty|cold|hot|far|close|long|away|mess|nightmare|killing|acting
-        |making|being|getting|going|driving me|always|high|low|full|empty|cracked|friendly|rude|from|on leave""",
+        |making|being|getting|going|driving me|always|high|low|full|empty|cracked|friendly|rude|on leave
+        |pregnant|retiring|leaving|tired|happy|upset|worried|stressed|angry|funny|tall|is from""",
 }
 
 GRAMMAR = {
     "self": "i|we|me",
-    "other": "he|she|they|his|her",
+    "other": "he|she|his|her",
     "it": ", (it|that)|(make|made|moved|changed|pushed|raised|upped) (it|that)",
     "link": "is|are|(he|she|it|that|name|who) s|s (#|now|called)|will be|goes by|has been|have been",
+    "inverse": "(is|as) (|now) (my|our)",
     "joint": "and|but|because|since|so|though|although|while|after|when|which|instead of|rather than",
     "with": "(with|for|to|from|at|near|of|by|like|than|about|visit|visiting) (|my|our|the|a|an)",
     "some": "a|an|some",
@@ -254,7 +257,7 @@ FILLER = """a|an|the|my|our|his|her|their|its|mine|your|you|it|this|that|these|t
     |on|at|by|for|with|from|as|into|up|down|out|off|over|back|about|around|or|than|then|just|really|very|still
     |so|quite|pretty|much|all|every|each|per|only|always|usually|mostly|normally|finally|officially|already|ever
     |please|remember|note|fyi|btw|by the way|oh|ok|okay|well|yeah|yes|no|hey|lol|um|anyway|news|guess what|know
-    |like i said|as i said|mentioned|reminder|them|him|us|what|who|some|any|one|ones|started|use|uses|using|take
+    |they|gave|mentioned|reminder|them|him|us|what|who|some|any|one|ones|started|use|uses|using|take
     |takes|taking|keep|bought|(last|next|this) (week|month|year|weekend)|yesterday|today|tomorrow|ago|recently
     |st|nd|rd|th|totally|completely|absolutely|definitely|big news|good news|sadly|these days|own|think"""
 
@@ -262,7 +265,8 @@ PLAIN = """hot dog|new (york|zealand|jersey|delhi|orleans|mexico|year|years)|mov
     |(living|live) on (coffee|a budget)|works for me|call me (back|later|when|if|tomorrow)|phone (case|bill|charger)
     |car (seat|park|wash)|used to it|(am|get|got|getting) used to|looking forward|not (bad|sure)|left handed
     |can not wait|sold out|stopped (by|at)|dropped (off|by)|never (miss|forget)|instead of that|dog walker
-    |(battery|phone|laptop) died|(product|project|account|store|marketing|sales|password) manager|new to"""
+    |(battery|phone|laptop) died|(product|project|account|store|marketing|sales|password) manager|new to
+    |unemployed|retired|freelance|self employed"""
 
 ENGLISH = Language(
     script="",
@@ -278,8 +282,10 @@ ENGLISH = Language(
         r"\b(Dr|Mr|Mrs|Ms|St|Prof)\.": r"\1",
         r"\bany more\b": "anymore",
         r"\bonce a\b": "1 times a",
+        r"\b(?:like|as) i (?:said|mentioned)": "",
         r"\btwice\b": "2 times",
         r"\bo'clock": "oclock",
+        r"(?<=[a-z]): (?=[\d$€£])": " is ",
     },
     number=rf"\b(?:{NUMERALS.replace(' ', '|')}|(?:thir|four|fif|six|seven|eigh|nine|twen|for)(?:teen|ty))\b"
     r"(?<!\bone)|\bone(?= (?:kid|child|cat|dog|day a|cup|pill|tablet|hour|son|daughter))",
@@ -288,6 +294,7 @@ ENGLISH = Language(
     ending=r"(?<=\w{3})(?:(?<=([bgmnpt]))\1)?(?:ings?|ed)$|(?<=\w{3})(?:ies|es|(?<!s)s|e|y)$",
     reach=4,
     verb_last=False,
+    baseline=0.0,
     people=PEOPLE,
     nouns=NOUNS,
     states=STATES,

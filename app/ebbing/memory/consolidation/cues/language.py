@@ -2,7 +2,8 @@
 
 Each table maps a key, shared by all languages, to phrases separated by `|`. In a phrase, `(a|b|)`
 gives alternatives, `#` is any number, `*` is a few words of the same clause, `,` is the edge of a
-clause and `^` is the edge of a Korean word. Within a table, a longer match hides those inside it.
+clause, `^` is the edge of a Korean word, and what follows `>` must come next but is not part of it.
+Within a table, a longer match hides those inside it.
 """
 
 from collections.abc import Mapping
@@ -21,6 +22,7 @@ class Language:
     ending: str  # a pattern for what to strip from such a word
     reach: int  # how many words or characters `*` may skip
     verb_last: bool
+    baseline: float  # how much more alike than English ones the embedder finds unrelated sentences
 
     people: Table  # relations, roles and pets
     nouns: Table  # words that mean the same, within and across languages
