@@ -39,7 +39,8 @@ def _plan(folder: Path, settings: Settings) -> dict[Path, Path]:
     copies = {folder / file.name: file for file in model_files(find_model(settings.model))}
     for name in (settings.embedder, DEFAULT_EMBEDDER):
         source = require_embedder(name)
-        for file in filter(Path.is_file, source.rglob("*")):
+        # The weights go last, so that an interrupted copy does not pass for an embedder.
+        for file in sorted(filter(Path.is_file, source.rglob("*")), key=lambda file: file.stat().st_size):
             relative = file.relative_to(source)
             if not any(part.startswith(".") for part in relative.parts):
                 copies[embedder_place(folder, name) / relative] = file

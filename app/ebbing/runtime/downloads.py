@@ -21,10 +21,10 @@ from ebbing.runtime.catalogue import (
     find_model,
 )
 from ebbing.runtime.locations import (
-    EMBEDDER_WEIGHTS,
     as_path,
     embedder_place,
     embedder_repository,
+    is_whole_embedder,
     models_folder,
 )
 from ebbing.runtime.sizes import require_room
@@ -120,12 +120,13 @@ def _plan_embedder(name: str, staging: Path) -> _Download:
             f"{name} is neither an embedder's folder nor its name. Check `embedder` in the settings."
         )
     names = [file for file in hub.list_files(repository) if EMBEDDER_FILE.fullmatch(file)]
+    pickles = {
+        file.replace("model.safetensors", "pytorch_model.bin") for file in names if "safetensors" in file
+    }
     names = [
-        file
-        for file in names
-        if file.replace("pytorch_model.bin", "model.safetensors") not in {*names} - {file}
-    ]
-    if "config.json" not in names or set(names).isdisjoint(EMBEDDER_WEIGHTS):
+        file for file in names if not (file.endswith(".bin") and file in pickles)
+    ]  # the same weights again
+    if not is_whole_embedder(names):
         raise ModelError(f"{name} is not a sentence-transformers model. Check `embedder` in the settings.")
     files = [hub.describe(repository, file) for file in names]
     return _Download("The embedder", files, staging / embedder_place(staging, name).name)

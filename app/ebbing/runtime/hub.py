@@ -4,6 +4,7 @@ It speaks plain HTTP, so that a download can be watched, cancelled and resumed, 
 request. Like the Hub's own client it honours HF_ENDPOINT, HF_TOKEN, HF_HUB_OFFLINE and the proxy variables.
 """
 
+import functools
 import hashlib
 import json
 import os
@@ -13,19 +14,20 @@ import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from email.message import Message
 from http import HTTPStatus
-from http.client import HTTPException, HTTPResponse
+from http.client import HTTPException, HTTPMessage, HTTPResponse
 from pathlib import Path
 from typing import Any
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote, urlsplit
+from urllib.request import Request
 
 import certifi
 
 from ebbing.errors import ModelError
 
 CHUNK = 1 << 20
+LINKED_SIZE = "X-Linked-Size"
 ANSWER_SECONDS = 20
 STALL_SECONDS = 60
 ATTEMPTS = 3  # in a row, without a new byte
@@ -63,12 +65,13 @@ def list_files(repository: str) -> list[str]:
 
 
 def describe(repository: str, name: str) -> RemoteFile:
-    redirects = _Redirects()
-    with _asking(repository), _open(_route(repository, name), "HEAD", ANSWER_SECONDS, redirects) as response:
-        size = response.headers.get("Content-Length", "")
-        etag = redirects.etag or response.headers.get("ETag", "")
-        if not size.isdecimal() or response.headers.get_content_type() == "text/html":
-            raise HubError(f"{_host()} did not answer with {name}. Does this network need a sign-in?")
+    with _asking(repository), _open(_route(repository, name), "HEAD", ANSWER_SECONDS) as response:
+        headers = response.headers
+    is_page = headers.get_content_type() == "text/html"
+    size = headers.get(LINKED_SIZE) or ("" if is_page else headers.get("Content-Length", ""))
+    if not size.isdecimal():
+        raise HubError(f"{_host()} did not answer with {name}. Does this network need a sign-in?")
+    etag = headers.get("X-Linked-ETag") or headers.get("ETag", "")
     return RemoteFile(repository, name, int(size), etag.removeprefix("W/").strip('"'))
 
 
@@ -126,34 +129,36 @@ def _is_intact(file: RemoteFile, path: Path) -> bool:
 
 
 class _Redirects(urllib.request.HTTPRedirectHandler):
-    """Keeps the checksum, which the Hub gives before it redirects to its storage."""
-
-    etag = ""
+    def http_error_302(self, req: Request, fp: Any, code: int, msg: str, headers: HTTPMessage) -> Any:
+        """The Hub gives a large file's size and checksum with the redirect to its storage."""
+        if req.get_method() == "HEAD" and LINKED_SIZE in headers:
+            return fp
+        return super().http_error_302(req, fp, code, msg, headers)
 
     def redirect_request(
-        self, req: urllib.request.Request, fp: Any, code: int, msg: str, headers: Message, newurl: str
-    ) -> urllib.request.Request:
-        self.etag = headers.get("X-Linked-ETag", self.etag)
+        self, req: Request, fp: Any, code: int, msg: str, headers: Any, newurl: str
+    ) -> Request:
         return _request(newurl, req.get_method(), dict(req.headers))
 
 
-def _open(
-    route: str, method: str, timeout: int, redirects: _Redirects | None = None, start: int = 0
-) -> HTTPResponse:
+def _open(route: str, method: str, timeout: int, start: int = 0) -> HTTPResponse:
     if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "on", "true", "yes"):
         raise HubError("HF_HUB_OFFLINE is set, so nothing can be downloaded.")
-    trust = ssl.create_default_context()
-    trust.load_verify_locations(certifi.where())  # some builds of Python come without root certificates
-    opener = urllib.request.build_opener(
-        urllib.request.HTTPSHandler(context=trust), redirects or _Redirects()
-    )
+    opener = urllib.request.build_opener(urllib.request.HTTPSHandler(context=_trust()), _Redirects)
     headers = {"User-Agent": "ebbing"} | ({"Range": f"bytes={start}-"} if start else {})
     response: HTTPResponse = opener.open(_request(f"{_endpoint()}/{route}", method, headers), timeout=timeout)
     return response
 
 
-def _request(url: str, method: str, headers: dict[str, str]) -> urllib.request.Request:
-    request = urllib.request.Request(url, headers=headers, method=method)
+@functools.cache
+def _trust() -> ssl.SSLContext:
+    trust = ssl.create_default_context()
+    trust.load_verify_locations(certifi.where())  # some builds of Python come without root certificates
+    return trust
+
+
+def _request(url: str, method: str, headers: dict[str, str]) -> Request:
+    request = Request(url, headers=headers, method=method)
     if (token := os.environ.get("HF_TOKEN")) and url.startswith(f"{_endpoint()}/"):
         request.add_unredirected_header("Authorization", f"Bearer {token.strip()}")
     return request

@@ -1,6 +1,7 @@
 """Where model files are kept. They are shared by every home and profile."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 import platformdirs
@@ -8,7 +9,11 @@ import platformdirs
 from ebbing.errors import ModelError
 
 CHECKOUT = Path(__file__).resolve().parents[3]
-EMBEDDER_WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
+EMBEDDER_PARTS = (  # one file of each line
+    {"config.json"},
+    {"model.safetensors", "model.safetensors.index.json", "pytorch_model.bin"},
+    {"tokenizer.json", "vocab.txt", "vocab.json", "spiece.model", "sentencepiece.bpe.model"},
+)
 
 
 def models_folder() -> Path:
@@ -50,12 +55,15 @@ def as_path(text: str) -> Path:
     return Path(os.path.expanduser(text.strip().strip("\"'"))).absolute()  # noqa: PTH111  Path's can raise
 
 
+def is_whole_embedder(files: Collection[str]) -> bool:
+    return all(not choices.isdisjoint(files) for choices in EMBEDDER_PARTS)
+
+
 def _holds_embedder(folder: Path) -> bool:
     try:
-        names = {file.name for file in folder.iterdir() if file.exists()}
+        return is_whole_embedder({file.name for file in folder.iterdir() if file.exists()})
     except (OSError, ValueError):
         return False
-    return "config.json" in names and not names.isdisjoint(EMBEDDER_WEIGHTS)
 
 
 def _in_hugging_face_cache(name: str) -> Path | None:
@@ -65,6 +73,7 @@ def _in_hugging_face_cache(name: str) -> Path | None:
     hub = as_path(os.environ.get("HF_HUB_CACHE") or f"{home}/hub")
     repository = hub / ("models--" + embedder_repository(name).replace("/", "--"))
     try:
-        return repository / "snapshots" / (repository / "refs" / "main").read_text().strip()
+        snapshot = repository / "snapshots" / (repository / "refs" / "main").read_text().strip()
     except (OSError, ValueError):
         return None
+    return snapshot if (snapshot / "modules.json").exists() else None  # other programs fetch only the network

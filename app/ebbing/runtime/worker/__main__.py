@@ -31,8 +31,11 @@ class Job:
 
 class Server:
     def __init__(self) -> None:
-        self._output = os.fdopen(os.dup(1), "wb")
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # whatever a library prints must not look like an answer
+        # Libraries get the null device: what they print must not look like an answer, and on Windows one
+        # that so much as looks at stdin hangs while another thread reads it.
+        self._input, self._output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        for descriptor in (0, 1):
+            os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
         self._output_lock = threading.Lock()
         self._model: Any = None
         self._turns: queue.SimpleQueue[Job] = queue.SimpleQueue()
@@ -41,7 +44,7 @@ class Server:
     def listen(self) -> None:
         """Ends the process when stdin closes, as it does however the parent dies."""
         try:
-            for line in sys.stdin.buffer:
+            for line in self._input:
                 request = json.loads(line)
                 self._accept(Job(request.pop("id"), request.pop("op"), request))
         finally:

@@ -1,0 +1,167 @@
+"""A model hub on localhost, and tiny models for it to serve."""
+
+import hashlib
+import json
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import gguf
+import numpy as np
+
+from ebbing.runtime import locations
+from ebbing.runtime.catalogue import catalogue_entry
+from ebbing.runtime.worker.template import CHATML
+from ebbing.settings import DEFAULT_EMBEDDER
+
+QWEN, STARTER = catalogue_entry("qwen3-4b"), catalogue_entry("starter")
+
+
+def write_gguf(path, rows=64):
+    """Well-formed, but no model that llama.cpp knows."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    writer = gguf.GGUFWriter(path, "unheard-of")
+    writer.add_token_list(["a", "bc"])
+    writer.add_tensor("weights", np.arange(rows * 1024, dtype=np.float32).reshape(rows, 1024))
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    return path
+
+
+def tiny_llama(template=CHATML):
+    """A repository's files for a one-layer model of random weights, trained for 512 tokens."""
+    shown = [*range(33, 127), *range(161, 173), *range(174, 256), *range(256, 324)]  # GPT-2's 256 bytes
+    controls = ["<|endoftext|>", "<|im_start|>", "<|im_end|>"]
+    tokens = [*controls, *map(chr, shown), "ab"]
+    config = {
+        "vocab_size": len(tokens),
+        "max_position_embeddings": 512,
+        "hidden_size": 64,
+        "intermediate_size": 64,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+        "num_key_value_heads": 2,
+        "rms_norm_eps": 1e-5,
+        "rope_theta": 10000,
+        "bos_token_id": 1,
+        "eos_token_id": 2,
+    }
+    tokenizer = {
+        "model": {"vocab": {token: number for number, token in enumerate(tokens)}, "merges": ["a b"]},
+        "added_tokens": [{"content": token, "special": True} for token in controls],
+    }
+    shapes = {"embed_tokens": (len(tokens), 64), "norm": (64,)}
+    shapes |= {f"layers.0.{name}_layernorm": (64,) for name in ("input", "post_attention")}
+    shapes |= {f"layers.0.self_attn.{name}_proj": (64, 64) for name in "qkvo"}
+    shapes |= {f"layers.0.mlp.{name}_proj": (64, 64) for name in ("gate", "up", "down")}
+    return {
+        "config.json": json.dumps(config).encode(),
+        "tokenizer.json": json.dumps(tokenizer).encode(),
+        "tokenizer_config.json": json.dumps({"chat_template": template}).encode(),
+        "model.safetensors": _safetensors(shapes),
+    }
+
+
+def _safetensors(shapes):
+    random, index, data = np.random.default_rng(0), {}, b""
+    for name, shape in shapes.items():
+        raw = (random.standard_normal(shape, dtype=np.float32).view(np.uint32) >> 16).astype("<u2").tobytes()
+        offsets = [len(data), len(data) + len(raw)]
+        index[f"model.{name}.weight"] = {"dtype": "BF16", "shape": shape, "data_offsets": offsets}
+        data += raw
+    header = json.dumps(index).encode()
+    return len(header).to_bytes(8, "little") + header + data
+
+
+def empty_machine(monkeypatch, folder):
+    """No models anywhere. Returns the models folder."""
+    monkeypatch.setenv("EBBING_HOME", str(folder / "home"))
+    monkeypatch.setenv("EBBING_MODELS_DIR", str(folder / "models"))
+    monkeypatch.setenv("HF_HUB_CACHE", str(folder / "hugging-face"))
+    monkeypatch.delenv("EBBING_MODEL", raising=False)
+    monkeypatch.setattr(locations, "CHECKOUT", folder / "checkout")
+    return folder / "models"
+
+
+class Handler(BaseHTTPRequestHandler):
+    """Like the real hub, it gives a large file's checksum as it redirects to its storage."""
+
+    def do_GET(self):
+        hub = self.server
+        hub.requests.append((self.command, self.path, self.headers))
+        repository, _, name = self.path.removeprefix("/storage")[1:].partition("/resolve/main/")
+        if listed := hub.repositories.get(self.path.removeprefix("/api/models/")):
+            self.answer(200, json.dumps({"siblings": [{"rfilename": file} for file in listed]}).encode())
+        elif (content := hub.repositories.get(repository, {}).get(name)) is None:
+            self.answer(403)
+        elif self.path.startswith("/storage"):
+            self.serve(content[::-1] if hub.corrupts else content)
+        else:
+            linked = {
+                "X-Linked-ETag": f'"{hashlib.sha256(content).hexdigest()}"',
+                "X-Linked-Size": len(content),
+            }
+            headers = linked if len(content) > 1000 else {}
+            self.answer(302 if headers else 307, headers={"Location": f"/storage{self.path}", **headers})
+
+    do_HEAD = do_GET
+
+    def serve(self, content):
+        asked = self.headers.get("Range", "") if self.server.resumes else ""
+        start = int(asked.removeprefix("bytes=").rstrip("-") or 0)
+        self.answer(206 if asked else 200, content[start:], cut=self.server.hang_up(start))
+
+    def answer(self, status, body=b"", headers=None, cut=None):
+        self.send_response(status)
+        for name, value in {"Content-Length": len(body), **(headers or {})}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(body[:cut])
+
+    def log_message(self, *_):
+        pass
+
+
+class LocalHub(ThreadingHTTPServer):
+    resumes = True
+    corrupts = False
+
+    def __init__(self, repositories):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.repositories = repositories
+        self.requests = []
+        self.hang_up = lambda start: None  # after how many bytes of a response
+
+    def handle_error(self, *_):
+        """A cancelled download resets its connection."""
+
+    def starts(self, name):
+        """The Range of each request for a file's bytes."""
+        asked = [request for request in self.requests if request[1].startswith("/storage")]
+        return [
+            headers["Range"] for method, path, headers in asked if method == "GET" and path.endswith(name)
+        ]
+
+
+@contextmanager
+def serving(monkeypatch, folder):
+    embedder = ["config.json", "model.safetensors", "tokenizer.json", "1_Pooling/config.json"]
+    unwanted = ["pytorch_model.bin", "onnx/model.onnx", "../outside.json"]
+    hub = LocalHub(
+        {
+            QWEN.repository: {QWEN.file: write_gguf(folder / "served.gguf", rows=768).read_bytes()},
+            STARTER.repository: tiny_llama(),
+            DEFAULT_EMBEDDER: dict.fromkeys(embedder + unwanted, b"{}"),
+        }
+    )
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.server_port}")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    for name in ("HF_HUB_OFFLINE", "HF_TOKEN"):
+        monkeypatch.delenv(name, raising=False)
+    with hub:
+        threading.Thread(target=hub.serve_forever, args=(0.01,), daemon=True).start()
+        yield hub
+        hub.shutdown()

@@ -1,0 +1,89 @@
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from ebbing.errors import ModelError
+from ebbing.runtime.bundle import write_bundle
+from ebbing.runtime.catalogue import find_model
+from ebbing.runtime.chat_model import ChatModel
+from ebbing.runtime.embedder import Embedder, shared_embedder
+from ebbing.settings import DEFAULT_EMBEDDER, Settings
+from tests.runtime.local_hub import empty_machine
+
+TEXTS = ["I have a dog", "私は犬を飼っています", " The tax return is due ", "", "a\ud800b", "word " * 9000]
+
+# Python runs this as each worker starts.
+NETWORK_GUARD = """
+import pathlib, sys
+log = pathlib.Path(__file__).with_name("log")
+def note(text):
+    with log.open("a") as file:
+        print(text, file=file)
+def guard(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"):
+        note(event)
+        raise OSError("no network")
+note("guarded")
+sys.addaudithook(guard)
+"""
+
+
+def test_vectors_have_unit_length_and_carry_meaning_across_languages():
+    vectors = shared_embedder().embed(TEXTS)
+    assert vectors.dtype == np.float32
+    assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
+    assert vectors[0] @ vectors[1] > 0.8 > 0.3 > vectors[0] @ vectors[2]
+
+
+def test_embed_and_encode_agree():
+    encoding = shared_embedder().encode(TEXTS)
+    assert encoding.layers.shape == (len(TEXTS), 13, 384)
+    assert np.allclose(encoding.vectors, shared_embedder().embed(TEXTS), atol=1e-5)
+
+
+def test_rows_keep_their_order_across_batches_and_threads():
+    texts = [f"{number} " * (number * 7 % 5 + 1) for number in range(40)]
+    with ThreadPoolExecutor(4) as pool:
+        singly = np.concatenate(list(pool.map(lambda text: shared_embedder().embed([text]), texts)))
+    assert np.allclose(shared_embedder().embed(texts), singly, atol=1e-5)
+
+
+def test_no_texts_give_no_rows():
+    assert shared_embedder().embed([]).shape == shared_embedder().encode([]).vectors.shape == (0, 384)
+
+
+def test_a_missing_embedder_says_how_to_get_it(monkeypatch, tmp_path):
+    empty_machine(monkeypatch, tmp_path)
+    with pytest.raises(ModelError, match="Run: ebbing models pull embedder"):
+        Embedder(DEFAULT_EMBEDDER).embed(["hello"])
+
+
+def test_a_damaged_embedder_folder_is_named(tmp_path):
+    for name in ("config.json", "model.safetensors", "tokenizer.json"):
+        (tmp_path / name).write_text("damaged")
+    with pytest.raises(ModelError, match="does not load") as error:
+        Embedder(str(tmp_path)).load()
+    assert str(tmp_path) in str(error.value)
+
+
+def test_a_bundle_runs_silently_with_an_empty_cache_and_no_network(monkeypatch, tmp_path, capfd):
+    expected = shared_embedder().embed(TEXTS[:1])
+    write_bundle(tmp_path / "stick", Settings(model="starter"), lambda *_: None)
+    (tmp_path / "stick").rename(empty_machine(monkeypatch, tmp_path))
+    (tmp_path / "sitecustomize.py").write_text(NETWORK_GUARD)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+
+    assert np.allclose(Embedder(DEFAULT_EMBEDDER).embed(TEXTS[:1]), expected, atol=1e-5)
+    with closing(ChatModel(find_model(""), Settings(temperature=0, reply_tokens=12))) as model:
+        assert "Paris" in "".join(
+            model.stream([{"role": "user", "content": "What is the capital of France?"}])
+        )
+
+    assert find_model("").is_relative_to(tmp_path)
+    assert (tmp_path / "log").read_text().split() == ["guarded", "guarded"]
+    assert capfd.readouterr() == ("", "")
+    shutil.rmtree(tmp_path / "models", ignore_errors=True)  # pytest would keep most of a gigabyte
