@@ -1,14 +1,20 @@
-"""Filters and sorts memories for a list. Browsing is not recall: it loads no model and writes nothing."""
+"""Memories as lists and in detail. Browsing is not recall: it loads no model and writes nothing."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from ebbing.bank.chats import Chats
+from ebbing.bank.curation import Curation
 from ebbing.bank.shelf import Shelf
-from ebbing.memory.records import STATES, Memory, State
+from ebbing.errors import NotFoundError
+from ebbing.memory import forgetting
+from ebbing.memory.records import STATES, Event, Memory, Span, State
 
+QUOTES = 5  # of the times that a memory was said, the latest this many are quoted
 CURRENT: frozenset[State] = frozenset(("active", "fading", "faded"))
 SORTS: dict[str, Callable[[Memory, datetime], Any]] = {
     "said": lambda memory, at: memory.said_at,
@@ -33,6 +39,24 @@ class View:
     descending: bool = True
 
 
+@dataclass(frozen=True)
+class Quote:
+    """A message in which a memory was said."""
+
+    event: Event
+    chat_title: str
+    spans: tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Detail:
+    memory: Memory
+    quotes: list[Quote]  # the latest first
+    history: list[Memory]  # the chain that it superseded
+    rivals: list[Memory]
+    successor: Memory | None
+
+
 def browse(shelf: Shelf, view: View, at: datetime) -> list[Memory]:
     with shelf.held() as memories:
         found = [memory for memory in memories.values() if memory.kind == "fact"]
@@ -49,7 +73,8 @@ def browse(shelf: Shelf, view: View, at: datetime) -> list[Memory]:
         found = [memory for memory in found if memory.is_current(at)]
     else:
         found = [memory for memory in found if memory.state(at) in view.states]
-    found.sort(key=lambda memory: SORTS[view.sort](memory, at))
+    key = SORTS[view.sort]
+    found.sort(key=lambda memory: key(memory, at))
     return found[::-1] if view.descending else found
 
 
@@ -58,6 +83,48 @@ def flagged_ids(memories: list[Memory]) -> set[str]:
     standing = {memory.id for memory in memories if not memory.superseded_by}
     pairs = ((memory.id, other) for memory in memories for other in memory.review)
     return {id for pair in pairs if standing.issuperset(pair) for id in pair}
+
+
+def flagged(shelf: Shelf) -> set[str]:
+    with shelf.held() as memories:
+        doubting = [memory for memory in memories.values() if memory.review]
+        return flagged_ids(doubting + stored(shelf, (id for memory in doubting for id in memory.review)))
+
+
+def stored(shelf: Shelf, ids: Iterable[str]) -> list[Memory]:
+    """These memories as they are now, less any that have gone."""
+    with shelf.held() as memories:
+        return [memories[id] for id in dict.fromkeys(ids) if id in memories]
+
+
+def detail(shelf: Shelf, chats: Chats, curation: Curation, memory_id: str) -> Detail | None:
+    """None if the memory has gone."""
+    with shelf.held() as memories:
+        if not (memory := memories.get(memory_id)):
+            return None
+        successor = memories.get(memory.superseded_by or "")
+        return Detail(
+            memory, _quotes(chats, memory), curation.history(memory), curation.rivals(memory), successor
+        )
+
+
+def curve(memory: Memory, at: datetime) -> float:
+    """Its retention at any time, past ones too: each recall began a new and slower fall."""
+    if at >= memory.last_recalled_at or not memory.can_fade:
+        return memory.retention(at)
+    before = [recall for recall in memory.recalls if recall <= at]
+    strength = max(memory.strength - len(memory.recalls) + len(before), 1.0)
+    return forgetting.retention(strength, at - max([memory.created_at, *before]))
+
+
+def _quotes(chats: Chats, memory: Memory) -> list[Quote]:
+    quotes = []
+    for source in sorted(memory.sources, key=lambda source: source.at, reverse=True):
+        if source.event_id and len(quotes) < QUOTES:
+            with suppress(NotFoundError):  # its chat was deleted
+                event = chats.event(source.event_id)
+                quotes.append(Quote(event, chats.get(event.chat_id).title, source.spans))
+    return quotes
 
 
 def _folded(text: str) -> str:

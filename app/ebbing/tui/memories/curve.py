@@ -1,0 +1,107 @@
+"""A plot of one memory's forgetting curve."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from textual.content import Content
+from textual.widget import Widget
+
+from ebbing.bank.browsing import curve
+from ebbing.memory.clock import moment
+from ebbing.memory.records import Memory
+from ebbing.tui.memories.wording import MUTED, day, lines, muted
+
+HEIGHT = 6
+MARGIN = 5  # for the labels on the left
+EIGHTHS = " ▁▂▃▄▅▆▇█"
+AFTERWARDS = 0.15  # the share of the time shown that is added after the last mark
+
+RECALL = ("▲", "$text-success")
+TODAY = ("●", "$text-primary")
+VIEWED = ("◇", "$text-warning")
+FADES = ("×", "$text-error")
+THRESHOLD = ("╌", "$text-error")
+
+
+@dataclass(frozen=True)
+class _Axis:
+    start: datetime
+    step: timedelta  # the time in one column
+    width: int
+
+    def column(self, at: datetime) -> int:
+        return max(min(int((at - self.start) / self.step), self.width - 1), 0)
+
+    def time(self, column: int) -> datetime:
+        return self.start + column * self.step
+
+
+class CurvePlot(Widget):
+    DEFAULT_CSS = "CurvePlot { height: auto; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._memory: Memory | None = None
+        self._ahead: datetime | None = None
+
+    def show(self, memory: Memory | None, ahead: datetime | None) -> None:
+        self._memory, self._ahead = memory, ahead
+        self.display = memory is not None
+        self.refresh(layout=True)
+
+    def get_content_height(self, container: object, viewport: object, width: int) -> int:
+        return self._drawn(width).get_height({}, width)
+
+    def render(self) -> Content:
+        return self._drawn(self.size.width)
+
+    def _drawn(self, width: int) -> Content:
+        return plot(self._memory, width, moment(), self._ahead) if self._memory else Content()
+
+
+def plot(memory: Memory, width: int, now: datetime, ahead: datetime | None = None) -> Content:
+    """The sawtooth of its recalls, solid up to today and pale from there."""
+    marks = [(recall, RECALL, "recall") for recall in memory.recalls]
+    marks += [(memory.fades_at, FADES, "fades")] if memory.fades_at else []
+    marks += [(now, TODAY, "today")] + ([(ahead, VIEWED, "viewed")] if ahead else [])
+    start = min(memory.created_at, now)
+    span = max(*(at - start for at, _, _ in marks), timedelta(days=1)) * (1 + AFTERWARDS)
+    columns = max(width - MARGIN, 1)
+    axis = _Axis(start, span / columns, columns)
+
+    ruler = dict.fromkeys(range(columns), ("─", MUTED)) | {axis.column(at): mark for at, mark, _ in marks}
+    first, last = day(start), day(start + span)
+    legend = {name: mark for _, mark, name in marks} | {"threshold": THRESHOLD}
+    return lines(
+        *_area(memory, axis, axis.column(now)),
+        Content.assemble(muted("└".rjust(MARGIN)), *ruler.values()),
+        muted(" " * MARGIN + first + (last.rjust(columns - len(first)) if columns > 2 * len(first) else "")),
+        Content("  ").join(
+            Content.assemble(mark, muted(f"\N{NO-BREAK SPACE}{name}")) for name, mark in legend.items()
+        ),
+    )
+
+
+def _area(memory: Memory, axis: _Axis, today: int) -> list[Content]:
+    levels = [curve(memory, axis.time(column)) for column in range(axis.width)]
+    for peak in (*memory.recalls, memory.last_recalled_at):  # which would fall between two columns
+        levels[axis.column(peak)] = 1.0
+    threshold_row = min(int(memory.threshold * HEIGHT), HEIGHT - 1)
+    labels = {
+        HEIGHT - 1: muted("100%"),
+        threshold_row: Content.styled(f"{memory.threshold:>4.0%}", THRESHOLD[1]),
+    }
+    rows = []
+    for row in reversed(range(HEIGHT)):
+        cells = []
+        for column, level in enumerate(levels):
+            eighths = max(min(round((level * HEIGHT - row) * 8), 8), 0)
+            if eighths:
+                colour = "$error" if level < memory.threshold else "$primary"
+                cells.append((EIGHTHS[eighths], colour if column <= today else f"{colour} 45%"))
+            elif column == today:
+                cells.append(("┊", TODAY[1]))
+            else:
+                cells.append(THRESHOLD if row == threshold_row else (" ", ""))
+        rows.append(Content.assemble(labels.get(row, " " * (MARGIN - 1)), muted("│"), *cells))
+    return rows

@@ -1,0 +1,176 @@
+"""Everything about one memory: its curve, its source words, its revisions and what it replaced."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+
+from ebbing.bank import MemoryBank, browsing
+from ebbing.bank.browsing import Detail, Quote
+from ebbing.memory.clock import moment
+from ebbing.memory.records import Memory
+from ebbing.tui.memories.columns import PIN
+from ebbing.tui.memories.curve import CurvePlot
+from ebbing.tui.memories.links import Links, link, row
+from ebbing.tui.memories.loading import Loader
+from ebbing.tui.memories.wording import (
+    STATE_COLOURS,
+    counted,
+    dated,
+    day,
+    heading,
+    lines,
+    muted,
+    outlook,
+    shortened,
+    words,
+)
+
+AROUND = 160  # characters of a message shown on each side of the source words
+SOURCE_WORDS = "bold $foreground on $accent 30%"
+
+
+class Reader(VerticalScroll):
+    DEFAULT_CSS = "Reader { scrollbar-size-vertical: 1; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j", "scroll_down", show=False),
+        Binding("k", "scroll_up", show=False),
+    ]
+
+
+class MemoryDetail(Reader):
+    DEFAULT_CSS = """
+    MemoryDetail {
+        padding: 0 1;
+        CurvePlot { max-width: 90; }
+        #past { margin-top: 1; }
+    }
+    """
+
+    def __init__(self, bank: MemoryBank) -> None:
+        super().__init__()
+        self._bank = bank
+        self._loader = Loader(self)
+        self._summary, self._plot, self._past = Links(), CurvePlot(), Links(id="past")
+        self._shown_id = ""
+
+    def compose(self) -> ComposeResult:
+        yield from (self._summary, self._plot, self._past)
+
+    def show(self, memory: Memory | None, ahead: datetime | None = None) -> None:
+        if memory is None:
+            self._loader.cancel()
+            self._fill(None, None)
+            return
+        bank = self._bank
+        self._loader.load(
+            lambda: browsing.detail(bank.shelf, bank.chats, bank.curation, memory.id),
+            lambda detail: self._fill(detail, ahead),
+        )
+
+    def _fill(self, detail: Detail | None, ahead: datetime | None) -> None:
+        now = moment()
+        self._summary.update(lines(*_summary(detail, ahead or now, now)) if detail else "")
+        self._past.update(Content("\n\n").join(_past(detail)) if detail else "")
+        self._plot.show(detail.memory if detail and detail.memory.can_fade else None, ahead)
+        if detail and detail.memory.id != self._shown_id:
+            self._shown_id = detail.memory.id
+            self.scroll_home(animate=False)
+
+
+def _do(label: str, action: str, key: str = "", *arguments: object) -> Content:
+    return link(label, f"curate_current{(action, *arguments)!r}", key)
+
+
+def _summary(detail: Detail, at: datetime, now: datetime) -> Iterator[Content]:
+    memory = detail.memory
+    state = memory.state(at)
+    yield words(memory.text, "bold")
+    yield Content.assemble(
+        (f"{PIN} pinned  ", "$text-accent") if memory.pinned else "",
+        (state, STATE_COLOURS[state]),
+        muted(f" · {memory.retention(at):.0%} retained · strength {memory.strength:.3g}"),
+        muted("".join(f" · {topic}" for topic in memory.topics)),
+    )
+    yield row(
+        _do("Unpin" if memory.pinned else "Pin", "pin", "p"),
+        _do("Edit", "edit", "e"),
+        _do("Topic", "topic", "t"),
+        _do("Expiry", "expiry", "x"),
+        *([_do("Restore", "restore", "r")] if memory.state(now) != "active" else []),
+        _do("Forget", "forget", "d"),
+    )
+    yield Content()
+    if detail.rivals:
+        yield Content.assemble(("⚑ May conflict with  ", "bold $text-warning"), _do("Settle", "settle", "v"))
+        yield from (words(rival.text) for rival in detail.rivals)
+        yield Content()
+    if detail.successor:
+        yield Content.assemble(heading("Superseded by "), words(detail.successor.text))
+    if memory.expires_at:
+        yield heading(
+            f"{'Expired' if memory.expires_at <= at else 'Expires'} {dated(memory.expires_at, now)}"
+        )
+    recalled = (
+        f"Recalled on {counted(len(memory.recalls), 'occasion', 'occasions')}" if memory.recalls else ""
+    )
+    yield heading(outlook(memory, at, now))
+    if recalled:
+        yield muted(f"{recalled}, last {dated(memory.recalls[-1], now)}")
+
+
+def _past(detail: Detail) -> Iterator[Content]:
+    memory = detail.memory
+    for number, quote in enumerate(detail.quotes):
+        title = shortened(quote.chat_title, 40)
+        yield lines(
+            Content.assemble(
+                heading(f"Said {day(quote.event.at)}  "), _do("Go to chat", "jump", "g", number)
+            ),
+            highlighted(quote),
+            *([] if quote.event.text.startswith(title.rstrip("…")) else [muted(f"in “{title}”")]),
+        )
+    if not detail.quotes:
+        yield lines(heading(f"Said {day(memory.said_at)}"), muted(_origin(memory)))
+    if memory.revisions:
+        revisions = [
+            Content.assemble(
+                muted(f"until {day(old.replaced_at)} "),
+                words(old.text),
+                "  ",
+                _do("Roll back", "roll_back", "b", number),
+            )
+            for number, old in enumerate(memory.revisions, 1)
+        ]
+        yield lines(heading("Revisions"), *reversed(revisions))
+    if detail.history:
+        older = (
+            Content.assemble(
+                muted(f"{day(old.said_at)} "), words(old.text), "  ", _do("Restore", "revive", "h", old.id)
+            )
+            for old in detail.history
+        )
+        yield lines(heading("It superseded"), *older)
+
+
+def _origin(memory: Memory) -> str:
+    if any(source.event_id for source in memory.sources):
+        return "Its chat has been deleted."
+    return "It was imported." if any(source.batch for source in memory.sources) else "It was added directly."
+
+
+def highlighted(quote: Quote) -> Content:
+    """The message around the source words. Each piece is made printable alone, to keep the spans true."""
+    text, spans = quote.event.text, sorted(quote.spans) or [(0, 0)]
+    position = max(spans[0][0] - AROUND, 0)
+    pieces = [muted("…" if position else "")]
+    for start, end in spans:
+        start = max(start, position)
+        pieces += [muted(text[position:start]), words(text[start:end], SOURCE_WORDS)]
+        position = max(end, position)
+    rest = text[position:]
+    return Content.assemble(*pieces, muted(rest[:AROUND] + "…" * (len(rest) > AROUND)))

@@ -1,0 +1,297 @@
+"""Search, list and detail in one widget: the body of both the pane and the browser."""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import ClassVar
+
+from textual import on
+from textual.actions import SkipAction
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Input
+
+from ebbing.bank import MemoryBank, browsing
+from ebbing.bank.browsing import View
+from ebbing.errors import InputError
+from ebbing.memory.clock import moment
+from ebbing.memory.expiry import parse_time
+from ebbing.tui.dialogs import Choose, Prompt
+from ebbing.tui.memories import menus
+from ebbing.tui.memories.columns import memory_layout
+from ebbing.tui.memories.curator import Curator
+from ebbing.tui.memories.detail import MemoryDetail
+from ebbing.tui.memories.links import Links, link, row
+from ebbing.tui.memories.loading import Loader
+from ebbing.tui.memories.memory_list import MemoryList, Rows
+from ebbing.tui.memories.status import Status
+from ebbing.tui.memories.travel import TravelBanner, stepped, within_reach
+from ebbing.tui.memories.wording import counted, muted
+from ebbing.tui.work import show_error
+
+SIDE_BY_SIDE = 120  # the width from which the detail stands beside the list
+ROOMY = 70
+REFRESH_SECONDS = 600  # retention falls while the app stands open
+
+ACTIONS = [
+    Binding("enter", "open", "Details"),
+    Binding("slash", "search", "Search", key_display="/"),
+    Binding("p", "curate('pin')", "Pin", tooltip="Pin or unpin"),
+    Binding("e", "curate_current('edit')", "Edit"),
+    Binding("d,delete", "curate('forget')", "Forget"),
+    Binding("z", "curate('undo')", "Undo"),
+    Binding("a", "curate('add')", "Add", show=False, tooltip="Add a memory"),
+    Binding("y", "curate('copy')", "Copy", show=False),
+    Binding("t", "curate('topic')", "Change the topic", show=False),
+    Binding("x", "curate('expiry')", "Set an expiry", show=False),
+    Binding("r", "curate('restore')", "Restore", show=False),
+    Binding("v", "curate_current('settle')", "Settle a flagged pair", show=False),
+    Binding("b", "curate_current('roll_back')", "Roll back an edit", show=False),
+    Binding("h", "curate_current('revive')", "Restore what it superseded", show=False),
+    Binding("g", "curate_current('jump')", "Go to its chat", show=False),
+    Binding("space", "select", "Select", show=False),
+    Binding("A", "select_all", "Select all or none", show=False),
+    Binding("f", "filter", "Filter", show=False),
+    Binding("s", "sort", "Sort", show=False),
+    Binding("T", "travel", "Time travel", show=False),
+]
+
+
+class Explorer(Vertical):
+    DEFAULT_CSS = """
+    Explorer {
+        #tools { height: 1; }
+        #search { width: 1fr; padding: 0 1; background: $boost; }
+        #search:focus { background: $primary 20%; }
+        #menus { width: auto; padding: 0 1; }
+        #empty { display: none; height: 1fr; padding: 1 2; }
+        #listing { width: 1fr; }
+        MemoryDetail, #back { display: none; }
+        #back { padding: 0 1; }
+        &.-empty MemoryList { height: 0; }
+        &.-empty #empty { display: block; }
+        &.-open #listing, &.-open #tools { display: none; }
+        &.-open MemoryDetail, &.-open #back { display: block; }
+        &.-wide MemoryDetail { display: block; width: 38%; border-left: solid $foreground 20%; }
+        &.-wide MemoryDetail:focus { border-left: solid $primary; }
+        &.-wide.-empty MemoryDetail { display: none; }
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *ACTIONS,
+        Binding("m", "menu", "More"),
+        Binding("escape", "back", "Back"),
+        Binding("down", "leave_search", show=False),
+        Binding("right_square_bracket", "step('day', 1)", "A day ahead", show=False),
+        Binding("left_square_bracket", "step('day', -1)", "A day back", show=False),
+        Binding("right_curly_bracket", "step('month', 1)", "A month ahead", show=False),
+        Binding("left_curly_bracket", "step('month', -1)", "A month back", show=False),
+        Binding("greater_than_sign", "step('year', 1)", "A year ahead", show=False),
+        Binding("less_than_sign", "step('year', -1)", "A year back", show=False),
+        Binding("0", "today", "Back to today", show=False),
+    ]
+
+    def __init__(self, bank: MemoryBank, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.bank = bank
+        self.view = View()
+        self.ahead: datetime | None = None
+        self.list = MemoryList(memory_layout)
+        self._search = Input(placeholder="/ Search", id="search", compact=True)
+        self._detail, self._banner, self._status = MemoryDetail(bank), TravelBanner(), Status()
+        self._empty, self._menus = Links(muted("Opening your memories…"), id="empty"), Links(id="menus")
+        self._curator = Curator(self, bank, self._after, self._status.say)
+        self._loader = Loader(self)
+        self._to_top = self._has_forgotten = False
+        self.add_class("-empty")
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(self._search, self._menus, id="tools")
+        yield Links(link("◂ Back to the list", "back", "esc"), id="back")
+        yield self._banner
+        yield Horizontal(Vertical(self.list, self._empty, id="listing"), self._detail)
+        yield self._status
+
+    def on_mount(self) -> None:
+        self.reload()
+        self.set_interval(REFRESH_SECONDS, self.reload)
+
+    def on_resize(self) -> None:
+        is_wide = self.size.width >= SIDE_BY_SIDE
+        self.set_class(is_wide, "-wide")
+        self.set_class(not is_wide and self._detail.has_focus, "-open")
+        tools = [link("Filter", "filter", "f"), link("Sort", "sort", "s"), link("Time travel", "travel", "T")]
+        tools += [link("Add", "curate('add')", "a")]
+        self._menus.update(
+            row(*tools) if self.size.width >= ROOMY else row(link("Filter", "filter"), link("More", "menu"))
+        )
+        self._follow_cursor()
+
+    def focus(self, scroll_visible: bool = True) -> "Explorer":
+        (self._detail if self.has_class("-open") else self.list).focus(scroll_visible)
+        return self
+
+    def reload(self) -> None:
+        """Read the store again, keeping the cursor and the selection."""
+        shelf, view, ahead = self.bank.shelf, self.view, self.ahead
+
+        def read() -> tuple[Rows, int]:
+            at = ahead or moment()
+            found = browsing.browse(shelf, view, at)
+            faded = sum(memory.state(at) == "faded" for memory in found) if ahead else 0
+            return Rows(found, at, browsing.flagged(shelf)), faded
+
+        self._loader.load(read, lambda result: self._show(*result))
+
+    def travel_to(self, at: datetime | None) -> None:
+        """Show the memories as they will be at `at` if none is recalled; None for the present."""
+        self.ahead = within_reach(at)
+        self.reload()
+
+    def _look(self, view: View | None) -> None:
+        if view and view != self.view:
+            self.view, self._to_top = view, True
+            self._status.hush()
+            self.reload()
+
+    def _after(self, action: str) -> None:
+        self._has_forgotten = action == "forget"
+        if action == "add":  # so that it is the first row
+            self._search.value, self.view, self._to_top = "", View(), True
+        self.reload()
+
+    def _show(self, rows: Rows, faded: int) -> None:
+        was_at = self.list.current
+        self.list.show(rows, (self.view.sort, self.view.descending), cursor=0 if self._to_top else None)
+        if self._has_forgotten and not rows.memories:
+            self._search.value = ""  # it may hold the very words
+        self._to_top = self._has_forgotten = False
+        self.set_class(not rows.memories, "-empty")
+        self._empty.update("" if rows.memories else menus.next_steps(self.view))
+        self._banner.show(self.ahead, faded)
+        if self.has_class("-open") and not (was_at and was_at.id in rows.places):
+            self._close_detail()
+
+    @on(MemoryList.Moved)
+    def _follow_cursor(self) -> None:
+        is_seen = self.has_class("-open") or self.has_class("-wide")
+        self._detail.show(self.list.current if is_seen else None, self.ahead)
+        parts = [Content(counted(len(self.list.rows.memories))), *map(Content, menus.described(self.view))]
+        if self.list.selected:
+            parts.append(Content.styled(f"{len(self.list.selected):,} selected", "bold $text-accent"))
+        elif (flagged := len(self.list.rows.flagged)) and not self.view.to_review:
+            parts.append(link(f"⚑ {flagged:,} to review", "review"))
+        self._status.rest(Content(" · ").join(parts))
+
+    @on(Input.Changed)
+    def _search_as_typed(self, event: Input.Changed) -> None:
+        event.stop()
+        self._look(replace(self.view, words=self._search.value))
+
+    @on(Input.Submitted)
+    def _search_done(self, event: Input.Submitted) -> None:
+        event.stop()
+        self.list.focus()
+
+    @on(Links.Followed)
+    @on(MemoryList.Clicked)
+    async def _run(self, event: Links.Followed | MemoryList.Clicked) -> None:
+        event.stop()
+        if not self._detail.has_focus:
+            self.focus()
+        await self.run_action(event.action)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self._search.has_focus if action == "leave_search" else True
+
+    def action_curate(self, action: str) -> None:
+        if self._detail.has_focus:
+            self.action_curate_current(action)
+        else:
+            self._curator.start(action, self.list.targets)
+
+    def action_curate_current(self, action: str, *arguments: object) -> None:
+        self._curator.start(action, [self.list.current] if self.list.current else [], *arguments)
+
+    def action_open(self) -> None:
+        if self.list.current:
+            self.set_class(not self.has_class("-wide"), "-open")
+            self._detail.focus()
+            self._follow_cursor()
+
+    def _close_detail(self) -> None:
+        self.remove_class("-open")
+        if self._detail.has_focus:
+            self.list.focus()
+        self._follow_cursor()
+
+    def action_back(self) -> None:
+        """Takes back one thing at a time. With none left, the key is for whatever holds this widget."""
+        if self._detail.has_focus or self.has_class("-open"):
+            self._close_detail()
+        elif self.list.selected and not self._search.has_focus:
+            self.list.select(set())
+        elif self._search.has_focus or self._search.value:
+            self._search.value = ""
+            self.list.focus()
+        else:
+            raise SkipAction
+
+    def action_search(self) -> None:
+        self._close_detail()
+        self._search.focus()
+
+    def action_leave_search(self) -> None:
+        self.list.focus()
+
+    def action_select(self) -> None:
+        self.list.action_select()
+
+    def action_select_all(self) -> None:
+        self.list.action_select_all()
+
+    def action_filter(self) -> None:
+        options = menus.filters(self.view, self.bank.settings.topic_set.labels)
+        self.app.push_screen(Choose("Show only", options), self._look)
+
+    def action_review(self) -> None:
+        self._look(replace(menus.unfiltered(self.view), to_review=True))
+
+    def action_show_all(self) -> None:
+        self._search.value = ""
+        self._look(replace(menus.unfiltered(self.view), words=""))
+
+    def action_widen(self) -> None:
+        self._look(replace(menus.unfiltered(self.view), states=menus.ALL_STATES))
+
+    def action_sort(self) -> None:
+        self.app.push_screen(Choose("Sort by", menus.sorts(self.view)), self.action_sort_by)
+
+    def action_sort_by(self, sort: str | None) -> None:
+        self._look(menus.sorted_by(self.view, sort) if sort else None)
+
+    def action_menu(self) -> None:
+        async def run(action: str | None) -> None:
+            if action:
+                await self.run_action(action)
+
+        title = f"{counted(len(self.list.selected))} selected" if self.list.selected else "Actions"
+        self.app.push_screen(Choose(title, menus.actions(ACTIONS)), run)
+
+    def action_step(self, unit: str, direction: int) -> None:
+        self.travel_to(stepped(self.ahead, unit, direction))
+
+    def action_today(self) -> None:
+        self.travel_to(None)
+
+    def action_travel(self) -> None:
+        def go(text: str | None) -> None:
+            try:
+                if text is not None:
+                    self.travel_to(parse_time(text.strip() or "in 1 month", moment()))
+            except InputError as error:
+                show_error(self, error)
+
+        title = "See what will have faded by when? Nothing is changed."
+        self.app.push_screen(Prompt(title, placeholder="in 1 month (or: in 2 years, 2030-01-01)"), go)

@@ -1,0 +1,54 @@
+"""Reports where a text still stands."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Button, Label, Static
+
+from ebbing.bank import MemoryBank
+from ebbing.errors import EbbingError
+from ebbing.tui.dialogs import Dialog
+from ebbing.tui.memories.detail import Reader
+from ebbing.tui.memories.wording import counted, lines, listed, muted, shortened, words
+from ebbing.tui.work import off_thread
+
+
+class VerifyScreen(Dialog[None]):
+    DEFAULT_CSS = "VerifyScreen Reader { height: auto; max-height: 60vh; }"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter", "dismiss", "Close")]
+
+    def __init__(self, bank: MemoryBank, text: str) -> None:
+        super().__init__()
+        self._bank, self._text = bank, text
+        self._report = Static(muted("Reading every file of the store…"))
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Label(words(f"Where does “{shortened(self._text, 40)}” still stand?"), classes="title")
+            yield Reader(self._report)
+            with Horizontal(classes="buttons"):
+                yield Button("Close (esc)", compact=True, action="screen.dismiss")
+
+    def on_mount(self) -> None:
+        self.run_worker(self._search(), description="verify")
+
+    async def _search(self) -> None:
+        from ebbing.bank.verification import verify
+
+        try:
+            findings = await off_thread(lambda: verify(self._bank, self._text))
+        except EbbingError as error:
+            self._report.update(words(str(error), "$text-error"))
+        else:
+            self._report.update(_report([(finding.where, finding.words) for finding in findings]))
+
+
+def _report(findings: Sequence[tuple[str, str]]) -> Content:
+    if not findings:
+        return Content.styled("✓ Nowhere. No memory, chat or file of this store holds it.", "$text-success")
+    total = Content.styled(f"It stands in {counted(len(findings), 'place', 'places')}.", "$text-warning")
+    return lines(total, "", listed([f"{where}: {some}" if some else where for where, some in findings]))

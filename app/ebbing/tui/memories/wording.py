@@ -1,0 +1,86 @@
+"""Counts, days and users' words, as the browser shows them."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from rich.cells import cell_len, set_cell_size
+from textual.content import Content
+
+from ebbing.memory.clock import local_day
+from ebbing.memory.display import one_line, printable
+from ebbing.memory.records import Memory, State
+
+MUTED = "$text-muted"
+STATE_COLOURS: dict[State, str] = {
+    "active": "$text-success",
+    "fading": "$text-warning",
+    "faded": "$text-error",
+    "superseded": MUTED,
+    "expired": MUTED,
+}
+LISTED, LISTED_WIDTH = 50, 300
+_DAYS_IN = {"year": 365.25, "month": 30.44}
+
+
+def counted(count: int, one: str = "memory", many: str = "memories") -> str:
+    return f"{count:,} {one if count == 1 else many}"
+
+
+def day(at: datetime | date) -> str:
+    return (local_day(at) if isinstance(at, datetime) else at).isoformat()
+
+
+def distance(at: datetime, now: datetime) -> str:
+    """Such as "today", "in 3 days" or "2 years ago"."""
+    days = (local_day(at) - local_day(now)).days
+    if abs(days) <= 1:
+        return ("yesterday", "today", "tomorrow")[days + 1]
+    span = counted(abs(days), "day", "days")
+    for unit, length in _DAYS_IN.items():
+        if abs(days) >= 2 * length - 2:
+            span = f"{round(abs(days) / length)} {unit}s"
+            break
+    return f"in {span}" if days > 0 else f"{span} ago"
+
+
+def dated(at: datetime, now: datetime) -> str:
+    return f"{day(at)} ({distance(at, now)})"
+
+
+def outlook(memory: Memory, at: datetime, now: datetime) -> str:
+    """When it fades, or why it won't."""
+    if fades_at := memory.fades_at:
+        return f"{'Faded' if fades_at <= at else 'Fades'} {dated(fades_at, now)}"
+    if memory.pinned:
+        return "Never fades: it is pinned"
+    return "Never fades: fading is off" if memory.mode == "off" else "Never fades: it is of a lasting kind"
+
+
+def shortened(text: str, width: int) -> str:
+    """On one line of at most `width` cells."""
+    text = one_line(text[: width * 8])
+    return text if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)).rstrip() + "…"
+
+
+def words(text: str, style: str = "") -> Content:
+    """The user's text, which is never markup."""
+    return Content.styled(printable(text), style) if style else Content(printable(text))
+
+
+def muted(text: str) -> Content:
+    return words(text, MUTED)
+
+
+def heading(text: str) -> Content:
+    return Content.styled(text, "bold $text-primary")
+
+
+def lines(*parts: Content | str) -> Content:
+    return Content("\n").join(parts)
+
+
+def listed(texts: Sequence[str]) -> Content:
+    """The first of some texts as bullets, and how many more there are."""
+    bullets = (Content.assemble(muted("• "), shortened(text, LISTED_WIDTH)) for text in texts[:LISTED])
+    more = [muted(f"and {len(texts) - LISTED:,} more")] if len(texts) > LISTED else []
+    return lines(*bullets, *more)

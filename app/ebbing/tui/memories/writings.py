@@ -1,0 +1,133 @@
+"""The journal and portrait tabs: what the model wrote, for the user to read, edit and erase."""
+
+from typing import ClassVar, Self
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.content import Content
+
+from ebbing.bank import MemoryBank
+from ebbing.memory.clock import moment
+from ebbing.memory.records import Memory
+from ebbing.tui.memories.columns import journal_layout
+from ebbing.tui.memories.curator import Curator
+from ebbing.tui.memories.detail import Reader
+from ebbing.tui.memories.links import Links, link, row
+from ebbing.tui.memories.loading import Loader
+from ebbing.tui.memories.memory_list import MemoryList, Rows
+from ebbing.tui.memories.status import Status
+from ebbing.tui.memories.wording import counted, day, heading, lines, muted, outlook, words
+
+HOW_WRITTEN = "ebbing writes it while you are idle. To write it now, run: ebbing reflect"
+TITLES = {"overview": "Overall summary", "portrait": "How ebbing sees you"}
+
+
+class Writings(Vertical):
+    """A list of written things above the text of the one at the cursor."""
+
+    DEFAULT_CSS = """
+    Writings {
+        MemoryList { height: 2fr; }
+        Reader { height: 3fr; padding: 1 2 0 2; }
+        Reader Links { max-width: 100; }
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("e", "curate('edit')", "Edit"),
+        Binding("d,delete", "curate('forget')", "Erase"),
+        Binding("y", "curate('copy')", "Copy"),
+        Binding("z", "curate('undo')", "Undo"),
+        Binding("b", "curate('roll_back')", "Roll back an edit", show=False),
+    ]
+    EMPTY: ClassVar[str]
+
+    def __init__(self, bank: MemoryBank) -> None:
+        super().__init__()
+        self.bank = bank
+        self.list = MemoryList(journal_layout)
+        self._page, self._status = Links(), Status()
+        self._reader = Reader(self._page)
+        self._curator = Curator(self, bank, lambda _: self.reload(), self._status.say)
+        self._loader = Loader(self)
+
+    def read(self) -> list[Memory | None]:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        yield from (self.list, self._reader, self._status)
+
+    def on_mount(self) -> None:
+        self.reload()
+
+    def focus(self, scroll_visible: bool = True) -> Self:
+        (self.list if self.list.display else self._reader).focus(scroll_visible)
+        return self
+
+    def reload(self) -> None:
+        self._loader.load(lambda: Rows([found for found in self.read() if found], moment()), self.list.show)
+
+    @on(MemoryList.Moved)
+    def _turn_page(self) -> None:
+        written, selected = self.list.current, len(self.list.selected)
+        self.set_class(not written, "-empty")
+        self._page.update(_page(written) if written else lines(self.EMPTY, "", muted(HOW_WRITTEN)))
+        self._status.rest(Content(f"{counted(selected, 'entry', 'entries')} selected" if selected else ""))
+
+    @on(Links.Followed)
+    @on(MemoryList.Clicked)
+    async def _run(self, event: Links.Followed | MemoryList.Clicked) -> None:
+        event.stop()
+        await self.run_action(event.action)
+
+    def action_curate(self, action: str) -> None:
+        is_for_one = action in ("edit", "roll_back") and self.list.current
+        self._curator.start(action, [is_for_one] if is_for_one else self.list.targets)
+
+    def action_open(self) -> None:
+        self._reader.focus()
+
+
+class JournalTab(Writings):
+    DEFAULT_CSS = """
+    JournalTab {
+        Reader { border-top: solid $foreground 20%; padding-top: 0; }
+        Reader:focus { border-top: solid $primary; }
+        &.-empty MemoryList { height: 0; }
+        &.-empty Reader { border-top: blank; }
+    }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "open", "Read", show=False),
+        Binding("p", "curate('pin')", "Pin"),
+        Binding("r", "curate('restore')", "Restore"),
+    ]
+    EMPTY = "No journal yet. Each day on which you chat gets an entry."
+
+    def read(self) -> list[Memory | None]:
+        return [self.bank.journal.overview(), *self.bank.journal.entries()]
+
+
+class PortraitTab(Writings):
+    DEFAULT_CSS = "PortraitTab MemoryList { display: none; }"
+    EMPTY = "No portrait yet. It is drawn from the journal, and helps replies to fit you."
+
+    def read(self) -> list[Memory | None]:
+        return [self.bank.journal.portrait()]
+
+
+def _page(written: Memory) -> Content:
+    now = moment()
+    title = (
+        TITLES.get(written.kind)
+        or f"{written.due or written.said_at:%A} {day(written.due or written.said_at)}"
+    )
+    notes = [
+        outlook(written, now, now) if written.kind == "journal" else f"Written {day(written.updated_at)}"
+    ]
+    links = [link("Edit", "curate('edit')", "e"), link("Erase", "curate('forget')", "d")]
+    if written.revisions:
+        notes.append("edited by you")
+        links.append(link("Roll back", "curate('roll_back')", "b"))
+    return lines(row(heading(title), muted(" · ".join(notes))), "", words(written.text), "", row(*links))
