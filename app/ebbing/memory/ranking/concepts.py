@@ -24,7 +24,6 @@ NARROWER = _table(
         "health": "allergy condition injury medicine",
         "hobby": "sport instrument game craft garden outdoors",
         "sport": "running swimming gym",
-        "music": "instrument",
         "device": "phone computer camera",
         "study": "school",
         "age": "birth_year",
@@ -36,6 +35,7 @@ NARROWER = _table(
 HINTS = _table(
     {
         "job": "role",
+        "music": "instrument",
         "home": "house",
         "hobby": "like music book film",
         "own_name": "name",
@@ -60,15 +60,15 @@ HINTS = _table(
 # A request or a remark about the concept could go wrong without these.
 CAUTIONS = _table(
     {
-        "meal": "allergy diet",
-        "food": "allergy diet",
-        "fruit": "allergy",
-        "sweet": "allergy diet",
+        "meal": "food_allergy diet",
+        "food": "food_allergy diet",
+        "fruit": "food_allergy",
+        "sweet": "food_allergy diet",
         "alcohol": "alcohol pregnancy",
-        "medicine": "allergy medicine pregnancy",
+        "medicine": "drug_allergy medicine pregnancy",
         "doctor": "allergy medicine condition pregnancy",
-        "dentist": "allergy medicine",
-        "symptom": "medicine",
+        "dentist": "drug_allergy medicine",
+        "symptom": "drug_allergy medicine",
         "sport": "injury pregnancy",
         "running": "injury pregnancy",
         "gym": "injury pregnancy",
@@ -83,7 +83,7 @@ CAUTIONS = _table(
 BEARS_ON = _table(
     {
         "meal": "food",
-        "drink": "allergy",
+        "drink": "food_allergy",
         "alcohol": "medicine",
         "medicine": "condition",
         "symptom": "allergy condition",
@@ -114,7 +114,9 @@ RIVALS = tuple(
         "car bicycle motorbike",
         "phone computer camera",
         "colour season food drink book film music sport game flower animal",
-        "food medicine",
+        "mother father",
+        "son daughter",
+        "wife husband",
         "home hometown",
     )
 )
@@ -129,6 +131,15 @@ EMPTY = frozenset({"chatter", "role"})
 def with_broader(concept: str) -> frozenset[str]:
     broader = (with_broader(other) for other, narrower in NARROWER.items() if concept in narrower)
     return frozenset({concept}).union(*broader)
+
+
+def allergies(concepts: set[str]) -> set[str]:
+    """The kinds of allergy that a memory with these concepts may tell of. An unknown cause is either."""
+    if "allergy" not in concepts:
+        return set()
+    kinds = {"food": "food_allergy", "medicine": "drug_allergy"}
+    known = concepts & {*kinds, "irritant", "pet"}
+    return {kind for cause, kind in kinds.items() if cause in known or not known}
 
 
 def is_someone(concept: str) -> bool:

@@ -14,6 +14,7 @@ from ebbing.memory.ranking.concepts import (
     CAUTIONS,
     HINTS,
     RIVALS,
+    allergies,
     is_someone,
     with_broader,
 )
@@ -29,9 +30,9 @@ NAMED, IMPLIED = 0.9, 0.4  # of a word's credit, through a concept that it names
 CAUTION, BEARING = 0.6, 0.35
 CALLED_BY_NAME = 0.3
 ON_TOPIC = 0.12  # for sharing any subject, however long the message
-UNACCOUNTED = 0.6  # against an open question, for the share of its subjects that a memory lacks
-WRONG_PERSON, ANOTHER_PERSON = 1.1, 0.08  # for a pointed question, and for any other message
-WRONG_THING = 0.3
+LACKING, LACKING_IF_OPEN = 0.28, 0.45  # for lacking a word that is essential
+# Of being about the wrong person and the wrong thing. Whoever a dinner is for, the family's allergies matter.
+POINTED_COSTS, LOOSE_COSTS = (1.1, 0.45), (0.08, 0.15)
 TYPICAL_STORE = 50  # in a smaller store, counts say little about which words are common
 INTRODUCTIONS = 5  # memories of a person that are searched for their name
 
@@ -41,7 +42,7 @@ _ABOUT_ANOTHER = concept_term("about another")
 def index_terms(text: str) -> set[str]:
     """A memory's words and concepts, and marks for whom it is about."""
     concepts = concepts_of(text)
-    found = {*terms(text), *map(concept_term, concepts)}
+    found = {*terms(text), *map(concept_term, concepts | allergies(concepts))}
     if "person" in concepts or "pet" in concepts:
         found.update(map(_name_term, names_in(text)))
         if not shows("takes_part", normalise(text)):
@@ -62,7 +63,7 @@ class Matcher:
 
     def __init__(self, ask: Ask, postings: Postings, memories: Mapping[int, Memory]) -> None:
         self.ask, self._postings, self._memories = ask, postings, memories
-        self._credits = [self._other_ways(word) for word in ask.words]
+        self._credits = {word: self._other_ways(word) for word in ask.words}
         weights = [word.weight * self._rarity(word) for word in ask.words]
         self._shares = [weight / sum(weights) for weight in weights]
         # The less the embedder made of the message, the more its words must decide.
@@ -78,40 +79,57 @@ class Matcher:
         yield from ((term, CAUTION) for term in self._cautions)
         yield from ((term, BEARING / 2) for term in self._bearing)
         yield from ((term, CALLED_BY_NAME) for term in self._names)
-        for word, credits, share in zip(self.ask.words, self._credits, self._shares, strict=True):
+        for word, share in zip(self.ask.words, self._shares, strict=True):
+            credits = self._credits[word]
             yield from ((term, self._words * share / len(word.terms)) for term in word.terms)
             yield from ((term, self._words * share * credit / 2) for term, credit in credits.items())
 
     def fit(self, rows: Rows, vectors: Vectors) -> Scores:
         """How well each memory answers what is asked."""
+        covers = [self._cover(word, rows) for word in self.ask.words]
         by_name = self._any(self._names, rows)
-        fit: Scores = vectors @ self.ask.vector + np.float32(CALLED_BY_NAME) * by_name
-        on_topic = np.zeros(len(rows), dtype=np.float32)
-        for word, credits, share in zip(self.ask.words, self._credits, self._shares, strict=True):
-            cover = self._spelled(word, rows)
-            for term, credit in credits.items():
-                cover = np.maximum(cover, np.float32(credit) * self._postings.holds(term, rows))
+        fit: Scores = np.maximum(vectors @ self.ask.vector, 0) + np.float32(CALLED_BY_NAME) * by_name
+        for share, cover in zip(self._shares, covers, strict=True):
             fit += self._words * share * cover
-            if word.is_subject and self.ask.intent == "open":
-                fit -= UNACCOUNTED * share * (1 - cover) * ~by_name
-            elif word.is_subject and (word.names or word.signs):
-                on_topic = np.maximum(on_topic, cover)
+        subjects = {word: c for word, c in zip(self.ask.words, covers, strict=True) if word.is_subject}
+        if self.ask.intent != "open" and (known := [c for word, c in subjects.items() if word.concepts]):
+            fit += ON_TOPIC * np.max(known, axis=0)
+        if essential := [subjects[word] for word in self._essential()]:
+            cost = LACKING_IF_OPEN * ~by_name if self.ask.intent == "open" else LACKING
+            fit -= cost * (1 - np.min(essential, axis=0))
         if self.ask.intent != "keyword":
-            fit -= self._wrong_person(rows) + WRONG_THING * self._wrong_thing(rows)
-        return fit + np.float32(ON_TOPIC) * on_topic
+            person, thing = POINTED_COSTS if self.ask.is_pointed else LOOSE_COSTS
+            fit -= person * (self._wrong_person(rows) & ~by_name) + thing * self._wrong_thing(rows)
+        return fit
 
     def bearing(self, rows: Rows) -> Scores:
         """What each memory gains by mattering to a request that doesn't mention it."""
         gains = np.maximum(
             CAUTION * self._any(self._cautions, rows), BEARING * self._any(self._bearing, rows)
         )
-        return gains.astype(np.float32)
+        return np.asarray(gains, dtype=np.float32)
+
+    def _essential(self) -> list[Word]:
+        """The words that a memory can't lack and still be the answer."""
+        subjects = [word for word in self.ask.words if word.is_subject]
+        if self.ask.intent == "open":  # else "the capital of France" would recall a home in France
+            return subjects
+        if self.ask.is_pointed and any(word.is_someone for word in subjects):  # "my brother's birthday"
+            return [word for word in subjects if word.names]
+        return []
+
+    def _cover(self, word: Word, rows: Rows) -> Scores:
+        cover = self._spelled(word, rows)
+        for term, credit in self._credits[word].items():
+            cover = np.maximum(cover, np.float32(credit) * self._postings.holds(term, rows))
+        return cover
 
     def _other_ways(self, word: Word) -> dict[str, float]:
         """The terms that stand in for a word, each with the credit that it earns."""
+        unhelpful = {"minor", "other"} if self.ask.intent in ("self", "open", "keyword") else ASPECTS
         hinted = (word.signs - ASPECTS).union(*(HINTS.get(name, ()) for name in word.names))
         credits = {concept_term(concept): IMPLIED for concept in hinted}
-        credits |= {concept_term(concept): NAMED for concept in word.names - {"minor", "other"}}
+        credits |= {concept_term(concept): NAMED for concept in word.names - unhelpful}
         if "who" in word.names:
             credits[concept_term("person")] = NAMED
         return credits | dict.fromkeys(self._by_name(word), NAMED)
@@ -123,7 +141,7 @@ class Matcher:
         return [name for row in rows for name in names_in(self._memories[row].text)]
 
     def _rarity(self, word: Word) -> float:
-        known = word.terms or [concept_term(concept) for concept in word.names | word.signs]
+        known = word.terms or [concept_term(concept) for concept in word.concepts]
         total = len(self._memories) + TYPICAL_STORE
         return sum(self._postings.rarity(term, total) for term in known) / len(known)
 
@@ -131,7 +149,7 @@ class Matcher:
         held = np.zeros(len(rows), dtype=np.float32)
         for term in word.terms:
             held += self._postings.holds(term, rows)
-        return (held / max(len(word.terms), 1)) ** 2  # a stray character is no match
+        return np.square(held / max(len(word.terms), 1), dtype=np.float32)  # a stray character is no match
 
     def _any(self, terms: Iterable[str], rows: Rows) -> Mask:
         found = np.zeros(len(rows), dtype=np.bool_)
@@ -139,9 +157,9 @@ class Matcher:
             found |= self._postings.holds(term, rows)
         return found
 
-    def _wrong_person(self, rows: Rows) -> Scores:
+    def _wrong_person(self, rows: Rows) -> Mask:
         words = self.ask.words
-        asked = [credits for word, credits in zip(words, self._credits, strict=True) if word.is_someone]
+        asked = [self._credits[word] for word in words if word.is_someone]
         if asked:
             wrong = ~self._any((term for credits in asked for term in credits), rows)
         elif "who" in self.ask.concepts:
@@ -149,10 +167,9 @@ class Matcher:
         else:
             wrong = self._postings.holds(_ABOUT_ANOTHER, rows)
         for word in words:
-            if word.is_subject and not (word.names or word.signs):  # it may be that person's name
+            if word.is_subject and not word.concepts:  # it may be that person's name
                 wrong &= self._spelled(word, rows) < 1
-        # Whoever a dinner is for, the household's allergies matter.
-        return wrong * np.float32(WRONG_PERSON if self.ask.is_pointed else ANOTHER_PERSON)
+        return wrong
 
     def _wrong_thing(self, rows: Rows) -> Mask:
         wrong = np.zeros(len(rows), dtype=np.bool_)

@@ -1,5 +1,6 @@
 """What a sentence wants of memory."""
 
+import re
 from typing import Literal
 
 from ebbing.memory.ranking.cues import shows
@@ -28,7 +29,7 @@ def intent_of(normalised: str) -> Intent:
         return "task"
     if shows("advice", normalised):
         return "advice"
-    if not mine and shows("world", normalised):
+    if not mine and (shows("world", normalised) or shows("about_you", normalised)):
         return "world"
     if shows("question", normalised):
         return "self" if mine else "open"
@@ -48,5 +49,5 @@ def asks_about_past(text: str) -> bool:
 
 def asks_about_self(text: str) -> bool:
     """Whether `text` holds a question whose answer would be a memory."""
-    parts = map(normalise, sentences(text))
-    return any(intent_of(part) == "self" or shows("everything", part) for part in parts)
+    parts = (part.strip() for sentence in sentences(text) for part in re.split("[,、]", normalise(sentence)))
+    return shows("everything", normalise(text)) or any(intent_of(part) == "self" for part in parts)

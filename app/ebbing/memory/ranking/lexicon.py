@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from ebbing.memory.ranking.concepts import with_broader
-from ebbing.memory.ranking.cues import LANGUAGES, Language, languages_of
+from ebbing.memory.ranking.cues import LANGUAGES, Language, languages_of, pattern
 from ebbing.memory.ranking.words import CJK, HANGUL, SPELLED, normalise, stem, terms
 
 # A token is a word, a CJK character, a stop, or the edge of a Korean word.
 _TOKEN = re.compile(rf"{SPELLED}|[{CJK},.;!?。、]| (?=[{HANGUL}])|(?<=[{HANGUL}]) ")
-_HANGUL_WORD = re.compile(rf"[{HANGUL}]+")
+_HANGUL_WORD = re.compile(rf"([{HANGUL}]+)")
+_ASCII_TOKEN = re.compile(r"[a-z]+|\d+|[,.;!?]")  # the same, faster
 _CHARACTER = re.compile(f"[{CJK}]")
 _UNSTEMMED = frozenset(word for language in LANGUAGES for word in language.unstemmed.split())
 _DERIVATIONS = tuple(ending for language in LANGUAGES for ending in language.derivations.split())
@@ -29,7 +30,9 @@ class Phrase:
 
 
 def _tokens(normalised: str) -> list[str]:
-    return _TOKEN.findall(_HANGUL_WORD.sub(r" \g<0> ", normalised))
+    if normalised.isascii():
+        return _ASCII_TOKEN.findall(normalised)
+    return _TOKEN.findall(" ".join(_HANGUL_WORD.split(normalised)))
 
 
 def _key(token: str) -> str:
@@ -38,6 +41,13 @@ def _key(token: str) -> str:
         return token
     singular = token.removesuffix("s")
     return singular if len(token) > 6 and singular.endswith(_DERIVATIONS) else stem(token)
+
+
+@cache
+def _known_keys() -> dict[str, str]:
+    """The keys of the cues' own words. A cache of the user's words would keep forgotten ones."""
+    words = set(re.findall("[a-z]+", " ".join(cues.lexicon + cues.stop_words for cues in LANGUAGES)))
+    return {word: _key(word) for word in words}
 
 
 def _spellings(phrase: str, language: Language) -> list[list[str]]:
@@ -74,21 +84,22 @@ def _trie(language: Language) -> dict[str, Phrase]:
     return root.longer
 
 
-def _matches(tokens: list[str], normalised: str) -> Iterator[tuple[int, int, Phrase]]:
-    tries = [_trie(language) for language in languages_of(normalised)]
-    keys, end = list(map(_key, tokens)), 0
-    for start in sorted({place for trie in tries for place, key in enumerate(keys) if key in trie}):
+def _matches(tokens: list[str], languages: list[Language]) -> Iterator[tuple[int, int, Phrase]]:
+    known, tries = _known_keys(), [_trie(language) for language in languages]
+    keys = [token if len(token) == 1 else known.get(token) or _key(token) for token in tokens]
+    keys.append("")  # ends every phrase
+    end = 0
+    for start, key in enumerate(keys):
         if start < end:
             continue
         found = None
         for trie in tries:
-            node, place = trie.get(keys[start]), start + 1
-            while node:
+            node, place = trie.get(key), start + 1
+            while node is not None:
                 if node.implies and place > end:
                     found, end = node, place
-                node = node.longer.get(keys[place]) if place < len(keys) else None
-                place += 1
-        if found:
+                node, place = node.longer.get(keys[place]), place + 1
+        if found is not None:
             yield start, end, found
 
 
@@ -97,7 +108,7 @@ def segments(normalised: str) -> Iterator[tuple[str, Phrase | None]]:
     tokens = _tokens(normalised)
     spaced = [token if _CHARACTER.match(token) else f" {token} " for token in tokens]
     done = 0
-    for start, end, phrase in _matches(tokens, normalised):
+    for start, end, phrase in _matches(tokens, languages_of(normalised)):
         yield "".join(spaced[done:start]), None
         yield "".join(spaced[start:end]), phrase
         # The rest of a Korean word is its ending.
@@ -105,21 +116,21 @@ def segments(normalised: str) -> Iterator[tuple[str, Phrase | None]]:
     yield "".join(spaced[done:]), None
 
 
-@cache
-def _forms(language: Language) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?P<{name}>{form})" for name, form in language.forms.items()), re.VERBOSE)
-
-
 def concepts_of(text: str) -> set[str]:
     """Every concept that `text` names or implies."""
-    plain = normalise(text)
-    found = {concept for _, _, phrase in _matches(_tokens(plain), plain) for concept in phrase.implies}
-    shown = (match.lastgroup for language in languages_of(plain) for match in _forms(language).finditer(text))
-    return found.union(*map(with_broader, shown))
+    plain, found = normalise(text), set[str]()
+    languages = languages_of(plain)
+    for _, _, phrase in _matches(_tokens(plain), languages):
+        found |= phrase.implies
+    for language in languages:
+        for concept, form in language.forms.items():
+            if pattern(form).search(text):
+                found |= with_broader(concept)
+    return found
 
 
 def names_in(text: str) -> list[str]:
     """A term for each name that `text` gives to a person or a pet."""
-    namings = (re.finditer(language.naming, text, re.VERBOSE) for language in languages_of(normalise(text)))
+    namings = (pattern(language.naming).finditer(text) for language in languages_of(normalise(text)))
     names = (name for matches in namings for match in matches for name in match.groups() if name)
     return [found[-1] for name in names if (found := terms(name))]

@@ -19,7 +19,18 @@ NEWER = 0.03  # the most that being newer counts for
 NEWER_DAYS = 30.0
 ON_THE_DAY, DAY_ALONE = 0.15, 1.0  # for a memory of the day asked about; when nothing else is asked
 
-_FACTS = [("current", "?"), ("hidden_at", "f8"), ("said", "f8"), ("due", "i4"), ("weight", "f4")]
+# A free row is all zeros. Times are timestamps, and days ordinals.
+_FACTS = np.dtype(
+    [
+        ("current", "?"),
+        ("hidden_at", "f8"),
+        ("said", "f8"),
+        ("said_on", "i4"),
+        ("due", "i4"),
+        ("weight", "f4"),
+    ],
+    align=True,
+)
 
 
 class MemoryIndex:
@@ -37,7 +48,7 @@ class MemoryIndex:
         if not memories:
             return
         new = list(dict.fromkeys(memory.id for memory in memories if memory.id not in self._row_of))
-        self._facts.claim(len(new))
+        self._facts.claim(len(new))  # the two tables give out the same rows
         self._row_of.update(zip(new, self._vectors.claim(len(new), vectors.shape[1:]), strict=True))
         rows = [self._row_of[memory.id] for memory in memories]
         self._vectors.cells[rows] = vectors
@@ -115,17 +126,17 @@ class MemoryIndex:
     def _dated(self, query: Query, ask: Ask, rows: Rows | slice, at: datetime) -> Scores:
         """What a memory gains by being due, or having been said, on the days asked about."""
         facts = self._facts.cells[rows]
+        due, said = facts["due"], facts["said_on"]
         if ask.intent not in ("self", "open", "keyword") or not (query.days or query.about_upcoming):
             return np.zeros(len(facts), dtype=np.float32)
         alone = not any(word.is_subject for word in ask.words)
-        if query.days is None:
-            on_the_day = facts["due"] >= local_day(at).toordinal()
+        if query.days is None:  # plans gone by count a little, so that `explain` can tell of them
+            on_the_day = np.where(due >= local_day(at).toordinal(), 1, (due > 0) / 2)
         else:
             first, last = (day.toordinal() for day in query.days)
-            on_the_day = (facts["due"] >= first) & (facts["due"] <= last)
+            on_the_day = (due >= first) & (due <= last)
             if not query.about_upcoming and (query.about_past or not alone):
-                said = local_day(at).toordinal() + (facts["said"] - _midnight(at)) // 86400
-                on_the_day |= (said >= first) & (said <= last) & (facts["due"] == 0)
+                on_the_day |= (said >= first) & (said <= last) & (due == 0)
         return np.asarray(on_the_day * (DAY_ALONE if alone else ON_THE_DAY), dtype=np.float32)
 
     def _fitting(self, query: Query, matchers: list[Matcher], rows: Rows, at: datetime) -> list[Verdict]:
@@ -157,17 +168,14 @@ def _best_first(verdicts: list[Verdict]) -> list[Verdict]:
     return sorted(verdicts, key=lambda verdict: -verdict.score)
 
 
-def _facts(memory: Memory) -> tuple[bool, float, float, int, float]:
-    ends = [memory.expires_at, memory.fades_at if memory.mode == "paper" else None]
-    hidden_at = min((end.timestamp() for end in ends if end), default=np.inf)
+def _facts(memory: Memory) -> tuple[bool, float, float, int, int, float]:
     current = memory.superseded_by is None
-    due = memory.due.toordinal() if memory.due else 0
-    return current, hidden_at if current else -np.inf, memory.said_at.timestamp(), due, _weight(memory)
+    ends = [memory.expires_at, memory.fades_at if memory.mode == "paper" else None]
+    hidden_at = min((end.timestamp() for end in ends if end), default=np.inf) if current else -np.inf
+    said_on, due = local_day(memory.said_at).toordinal(), memory.due.toordinal() if memory.due else 0
+    return current, hidden_at, memory.said_at.timestamp(), said_on, due, _weight(memory)
 
 
 def _weight(memory: Memory) -> float:
+    """Pins first, then what never fades, then the strongest."""
     return 2 * memory.pinned + memory.lasting + memory.strength / (memory.strength + 5)
-
-
-def _midnight(at: datetime) -> float:
-    return at.astimezone().replace(hour=0, minute=0, second=0, microsecond=0).timestamp()

@@ -17,7 +17,7 @@ from ebbing.memory.records import Event, Passage, Vectors
 
 Scores = NDArray[np.float64]
 
-CLOSE = 0.3  # the least closeness in meaning that is a fit by itself
+CLOSE = 0.25  # the least closeness in meaning that is a fit by itself
 BY_CONCEPT = 0.8  # of a word's credit
 # Shares of other events' scores. An answer often lacks the words of the question before it.
 BEFORE, QUESTION_BEFORE, AFTER, TWO_AWAY, BEST_IN_CHAT = 0.2, 0.5, 0.25, 0.15, 0.4

@@ -7,6 +7,7 @@ from datetime import datetime
 
 import numpy as np
 
+from ebbing.memory.clock import local_day
 from ebbing.memory.ranking.concepts import ASPECTS, EMPTY, is_someone
 from ebbing.memory.ranking.cues import LANGUAGES, shows
 from ebbing.memory.ranking.dates import Days, days_meant
@@ -17,7 +18,8 @@ from ebbing.memory.ranking.words import HAN, content_words, normalise, sentences
 from ebbing.memory.records import Embed, Vectors
 
 LONGEST = 600  # characters; of a longer message the two ends are read, where people put what they want
-MOST_QUESTIONS = 2
+MOST_QUESTIONS = 2  # embedded besides the whole
+MOST_BETWEEN = 10  # questions read between the two ends
 MOST_POINTS, LONGEST_FOLLOW_UP = 2.5, 3  # subjects
 ASPECT_WEIGHT = 0.3
 
@@ -32,6 +34,10 @@ class Word:
     weight: float
     names: frozenset[str] = frozenset()
     signs: frozenset[str] = frozenset()
+
+    @property
+    def concepts(self) -> frozenset[str]:
+        return self.names | self.signs
 
     @property
     def is_subject(self) -> bool:
@@ -54,7 +60,7 @@ class Ask:
 
     @property
     def concepts(self) -> frozenset[str]:
-        return self.occasions.union(*(word.names | word.signs for word in self.words))
+        return self.occasions.union(*(word.concepts for word in self.words))
 
     @property
     def is_pointed(self) -> bool:
@@ -79,17 +85,19 @@ class Query:
 
 def make_query(text: str, embed: Embed, *, at: datetime, previous: str = "") -> Query:
     """Read `text`. `previous` is the user's message before it, used only if this is a follow-up."""
-    text, previous = _ends(text.strip()), previous.strip()
+    whole, text, previous = text, _ends(text.strip()), previous.strip()
     plain = normalise(text)
     past, upcoming, everything = shows("past", plain), shows("upcoming", plain), shows("everything", plain)
-    readings = [_follow_up(text, previous)] if previous and _is_follow_up(plain) else _readings(text)
+    readings = [_follow_up(text, previous)] if previous and _is_follow_up(plain) else _readings(text, whole)
     if not (past or upcoming):
         readings = [reading for reading in readings if reading.words]
     meant = meanings([reading.text for reading in readings], embed)
     asks = (
         Ask(r.intent, r.words, r.is_question, *meaning) for r, meaning in zip(readings, meant, strict=True)
     )
-    return Query(plain, tuple(asks), days_meant(text, at), past, upcoming and not past, everything)
+    days = days_meant(text, at)
+    upcoming &= not past and (days is None or days[1] >= local_day(at))
+    return Query(plain, tuple(asks), days, past, upcoming, everything)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,14 +117,18 @@ def _read(text: str) -> _Reading:
     return _Reading(text, intent_of(plain), tuple(dict.fromkeys(_words(plain))), shows("question", plain))
 
 
-def _readings(text: str) -> list[_Reading]:
-    whole, parts = _read(text), sentences(text)
+def _readings(ends: str, text: str) -> list[_Reading]:
+    """The message as a whole, then its last questions, those about the user before others."""
+    whole, parts = _read(ends), sentences(ends)
     if len(parts) < 2:
         return [whole]
-    wants = [part for part in map(_read, parts) if part.intent not in ("keyword", "remark")]
+    between = [part for part in sentences(text) if part.endswith(("?", "？")) and part not in parts]
+    read = map(_read, [*map(_ends, between[-MOST_BETWEEN:]), *parts])
+    wants = [part for part in read if part.words and part.intent not in ("keyword", "remark")]
+    wants.sort(key=lambda part: part.intent == "self")
     if whole.intent == "self" and not any(part.intent == "self" for part in wants):
         whole = replace(whole, intent="remark")  # "my" in one sentence and "?" in another
-    return [whole, *[part for part in wants if part.words][-MOST_QUESTIONS:]]
+    return [whole, *wants[-MOST_QUESTIONS:]]
 
 
 def _is_follow_up(plain: str) -> bool:

@@ -23,6 +23,7 @@ BARS: dict[Intent, float] = {
     "world": 1.5,
 }
 POINTED_BAR = 0.42  # "what's my blood type?" has an answer or none; a likely guess is no use
+RAMBLING = 20  # words; so long a message brushes against everything
 SURE = 0.5  # a fit that is no accident in a store of any size
 SMALL_STORE, CHANCE = 10, 0.05  # past this size, chance matches get this much better with each e-fold
 DIMMED = 0.06  # the further fit needed as retention falls to nothing
@@ -39,6 +40,8 @@ class Verdict:
 def bar(ask: Ask, stored: int) -> float:
     """The fit that a memory needs for this reading, among `stored` memories."""
     base = POINTED_BAR if ask.intent == "self" and ask.is_pointed else BARS[ask.intent]
+    if len(ask.words) > RAMBLING:
+        base = max(base, POINTED_BAR)
     return max(base, min(base + CHANCE * math.log(stored / SMALL_STORE), SURE))
 
 

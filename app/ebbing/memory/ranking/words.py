@@ -13,8 +13,9 @@ CJK = HAN + HIRAGANA + KATAKANA + HANGUL
 SPELLED = rf"[^\W\d_{CJK}]+|\d+"
 
 _RUN = re.compile(rf"({SPELLED})|([{HAN}]+)|([{HIRAGANA}]+)|([{KATAKANA}]+)|([{HANGUL}]+)")
+_ASCII_WORD = re.compile(r"[a-z]+|\d+")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_APOSTROPHE = re.compile(r"(?<=[a-z])['’](?:s\b)?")
+_APOSTROPHE = re.compile(r"['’](?<=[a-z].)(?:s\b)?")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z]\.)\s+|(?<=[。！？])(?![。！？])|\n+")
 
 
@@ -85,4 +86,7 @@ def content_words(normalised: str) -> Iterator[list[str]]:
 
 def terms(text: str) -> list[str]:
     """The normalised, stemmed content words of `text`, and its CJK 1- and 2-grams."""
-    return [term for word in content_words(normalise(text)) for term in word]
+    plain = normalise(text)
+    if plain.isascii():  # the same, faster
+        return [stem(word) for word in _ASCII_WORD.findall(plain) if word not in _STOP_WORDS]
+    return [term for word in content_words(plain) for term in word]

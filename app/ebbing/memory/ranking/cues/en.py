@@ -35,13 +35,15 @@ chatter: hi hello hey hiya yo thanks thank_you thx cheers ok okay cool nice grea
 role: im_a im_an i_am_a i_am_an been_a been_an as_a as_an
 who: who whos whom
 name: name called named nickname
-like: like love favourite enjoy prefer preference adore fond fan into obsessed best keen go_to cant_get_enough
+like: like love favourite enjoy prefer preference adore fond fan into obsessed best keen cant_get_enough
+    my_go_to
 dislike: dislike hate detest cant_stand dont_like loathe least_favourite avoid
 time: when date day time how_long how_often | today tonight tomorrow yesterday week weekend month year morning
     afternoon evening ago last next recently usually currently monday tuesday wednesday thursday friday
     saturday sunday january february march april june july august september october november december hour
     minute earlier previous previously before
-amount: how_many how_much number total count many
+amount: how_many how_much number total count many | two three four five six seven eight nine ten twelve twenty
+    dozen hundred
 place: where wheres city town country place area location
 plan: plan planning planned schedule calendar agenda upcoming coming_up soon event happening
 minor: use make take need want give put find look try keep good new old first still usual normally regular
@@ -97,7 +99,7 @@ own_name: my_name my_full_name my_first_name my_last_name my_surname my_nickname
     im_called i_go_by introduce_myself introduce_me calls_me
 signature: sign sign_off signature signed name_tag name_badge business_card introduce_me introduce_myself
     introduction cover_letter bio
-age: age how_old years_old year_old | turned turning aged
+age: age how_old years_old year_old | turned turning aged turns
 birth_year: born_in_year year_born birth_year | born
 birthday: birthday bday date_of_birth birth_date born dob
 zodiac: zodiac star_sign horoscope | aries taurus gemini virgo libra scorpio sagittarius capricorn aquarius
@@ -249,64 +251,93 @@ goal: goal aim dream ambition resolution target hope | saving_up saving_for work
 volunteer: volunteer charity donate fundraise
 trouble: problem trouble issue worry worried struggle stress wrong_with | broken crashed leak stopped_working
 style: answer reply response tone format units wording | concise brief bullet_points emoji metric formal
+irritant: | pollen hay_fever hayfever dust latex nickel bee wasp sting mould mold
 """
 
 LANGUAGE = Language(
     script=re.compile("[a-z]"),
     signals={
-        "question": r"""\?|\b(remind\ me|do\ you\ (remember|know|recall)|tell\ me|i\ (forgot|forget|cant\ remember))\b
-            |(^|[,.;]\ |\b(so|and|but|hey|ok|btw|wait|again)\ )
-             (whats?|whens?|wheres?|whos?|whom|whose|which|why|hows?|(do|did|does|am|is|are|was|were|have|has|
-              can|could|will|would)\ (i|we|you|my|our|the|there|it|he|she))\b""",
+        "question": r"""
+            \?|\b(remind_me|do_you_(remember|know|recall)|tell_me|i_(forgot|forget|cant_remember))\b|(^|
+            [,.;]_|\b(so|and|but|hey|ok|btw|wait|again)_)(whats?|whens?|wheres?|whos?|whom|whose|which|why|
+            hows?|(do|did|does|am|is|are|was|were|have|has|can|could|will|would)_(i|we|you|my|our|the|there|
+            it|he|she))\b
+        """,
         "statement": r"\b(i|im|ive|we|you|it|its|that|this|is|are|was|were)\b",
-        "recollection": r"\b(what|when|where|who|which|how)\b[\w\ ]{0,40}\b(did|was|were)\ (i|we)\b",
-        "advice": r"""\b(recommend\w*|suggest\w*|advi[cs]e|ideas?|tips?|recipes?|any\ good|a\ good|safe|
-            (should|shall|can|could|may|would|will)\ (i|we)|(i|we)\ (should|could|can)|(what|where|which)\ \w*\ ?to|
-            anything\ (to|i)|something\ (to|for|i)|looking\ for|(i|we)\ (need|want)|thinking\ (of|about)|
-            (ok|okay|fine|alright|good|suitable)\ (for|to|if)|should\ (know|tell|avoid|go)|
-            (ok|okay|fine|alright|problems?|concerns?|thoughts)\?|do\ i\ (put|say|tell|pick|choose|ask)|
-            for\ (me|us|dinner|lunch|breakfast)|near\ (me|here)|nearby|weather|(get|buy|give|suit)\ me)\b""",
-        "task": r"""(^|[,.;]\ |\b(please|pls|can\ you|could\ you)\ )
-            (write|draft|plan|make|give|find|pick|choose|sign|book|order|create|compose|prepare|put|fill|
-            design|build|address|add|draw|come\ up|introduce|help|proofread|summari[sz]e|fix|rewrite)\b""",
-        "how_to": r"(^|[,.;]\ )how\ (to|(do|can|would)\ (i|we|you)\ (?!(get\ to|like|take|spell|know|usually)|.*\bmy\b))",
-        "mine": r"\b(i|im|ive|id|my|mine|myself|we|weve|our|ours|(about|of|call|remind|with|to|owes?)\ me)\b",
-        "takes_part": r"\b(i|im|ive|id|me|we|weve|us|with\ my)\b",
-        "world": r"""\b(why|how\ (do|does)|explain|define|definition|meaning\ of|translate|capital\ of|history\ of|difference\ between|
-              in\ the\ world|on\ earth|invent\w*|discover\w*|population|average|typical\w*|calculate|time\ is\ it|
-              whats?\ (is\ |are\ )?an?|(do|does|can|is|are)\ an?|who\ (wrote|painted|won|directed|composed))\b""",
-        "past": r"""\b((we|i|you)\ (\w+\ )?(talk(ed)?|chat(ted)?|spoke|discussed)\ (about|yesterday|last|earlier)|
-              (we|i|you)\ (\w+\ )?(discussed|were\ (talking|discussing|chatting))|
-              (did|have|had)\ (we|i|you)\ (\w+\ )?(talk|chat|speak|discuss|say|said|tell|told|mention|ask|
-                recommend|suggest)\w*|
-              you\ (\w+\ )?(told|said|mentioned|recommended|suggested|gave|wrote|explained|showed)|
-              i\ (\w+\ )?(told\ you|mentioned|asked\ you)|remember\ (when|what\ (i|we|you))|
-              (our|last|previous|earlier)\ (conversation|chat|discussion)s?)\b""",
-        "your_words": r"\byou\ (\w+\ )?(say|said|tell|told|recommend|suggest|gave|give|wrote|write|explain)",
-        "upcoming": r"""\b(upcoming|coming(\ up)?|next|tomorrow|tonight|soon|ahead|planned|scheduled|
-              (any|my|our)\ plans|on\ my\ (calendar|schedule|agenda)|(am\ i|are\ we)\ (doing|going)|
-              (will\ (i|we))|(do\ (i|we)\ have|have\ (i|we)\ got)\ .*(on|today|this|appointments?))\b""",
-        "everything": r"""\b((know|remember|learned|learnt|stored|saved|recall|have)\ (about|on|of)\ me|
-              (tell\ me|everything|facts)\ about\ (me|myself)|who\ am\ i|describe\ me|do\ you\ (know|remember)\ me|
-              what\ do\ you\ remember|told\ you\ about\ (me|myself))(\ so\ far)?\W*$""",
-        "follow_up": r"""^(and|also|what\ about|how\ about)\b
-            |^(?!.*\b(my|our)\b).*\b(he|she|hes|shes|him|her|his|they|them|their|its?|that\ one)\b.*\?
-            |^(what|when|where|who|how)s?\b(?!.*\b(my|our)\b).*\b(he|she|him|her|his|they|their|its?)\b""",
+        "recollection": r"\b(what|when|where|who|which|how)\b[\w_]{0,40}\b(did|was|were)_(i|we)\b",
+        "advice": r"""
+            \b(recommend\w*|suggest\w*|advi[cs]e|ideas?|tips?|recipes?|any_good|a_good|safe|(should|shall|can|
+            could|may|would|will)_(i|we)|(i|we)_(should|could|can)|(what|where|which)_\w*_?to|anything_(to|i)|
+            something_(to|for|i)|looking_for|(i|we)_(need|want)|thinking_(of|about)|(ok|okay|fine|alright|
+            good|suitable)_(for|to|if)|should_(know|tell|avoid|go)|(ok|okay|fine|alright|problems?|concerns?|
+            thoughts)\?|do_i_(put|say|tell|pick|choose|ask)|for_(me|us|dinner|lunch|breakfast)|near_(me|here)|
+            nearby|weather|wrong_with|why_\w+_(my|i)|(get|buy|give|suit)_me)\b
+        """,
+        "task": r"""
+            (^|[,.;]_|\b(please|pls|can_you|could_you)_)(write|draft|plan|make|give|find|pick|choose|sign|
+            book|order|create|compose|prepare|put|fill|design|build|address|add|draw|come_up|introduce|help|
+            proofread|summari[sz]e|fix|rewrite)\b
+        """,
+        "how_to": r"""
+            (^|[,.;]_)how_(to|(do|can|would)_(i|we|you)_(?!(get_to|like|take|spell|know|usually)|
+            .{0,80}\bmy\b))
+        """,
+        "mine": r"\b(i|im|ive|id|my|mine|myself|we|weve|our|ours|(about|of|call|remind|with|to|owes?)_me)\b",
+        "takes_part": r"\b(i|im|ive|id|me|we|weve|us|with_my)\b",
+        "world": r"""
+            \b(why|how_(do|does)|explain|define|definition|meaning_of|translate|capital_of|history_of|
+            difference_between|in_the_world|on_earth|invent\w*|discover\w*|population|average|typical\w*|
+            calculate|time_is_it|whats?_(is_|are_)?an?|(do|does|can|is|are)_an?|who_(wrote|painted|won|
+            directed|composed))\b
+        """,
+        "about_you": r"\b(your|yourself|(are|were)_you|do_you_(like|love|enjoy|have|feel|prefer))\b",
+        "past": r"""
+            \b((we|i|you)_(\w+_)?(talk(ed)?|chat(ted)?|spoke|discussed)_(about|yesterday|last|earlier)|(we|i|
+            you)_(\w+_)?(discussed|were_(talking|discussing|chatting))|(did|have|had)_(we|i|you)_(\w+_)?(talk|
+            chat|speak|discuss|say|said|tell|told|mention|ask|recommend|suggest)\w*|you_(\w+_)?(told|said|
+            mentioned|recommended|suggested|gave|wrote|explained|showed)|i_(\w+_)?(told_you|mentioned|
+            asked_you)|remember_(when|what_(i|we|you))|(our|last|previous|earlier)_(conversation|chat|
+            discussion)s?)\b
+        """,
+        "your_words": r"\byou_(\w+_)?(say|said|tell|told|recommend|suggest|gave|give|wrote|write|explain)",
+        "upcoming": r"""
+            \b(upcoming|coming(_up)?|next|tomorrow|tonight|soon|ahead|planned|scheduled|(any|my|our)_plans|
+            on_my_(calendar|schedule|agenda)|(am_i|are_we)_(doing|going)|(will_(i|we))|(do_(i|we)_have|
+            have_(i|we)_got)_.{0,80}(on|today|this|appointments?))\b
+        """,
+        "everything": r"""
+            \b((know|remember|learned|learnt|stored|saved|recall|have)_(about|on|of)_me|(tell_me|everything|
+            facts)_about_(me|myself)|who_am_i|describe_me|do_you_(know|remember)_me|what_do_you_remember|
+            told_you_about_(me|myself))(_so_far)?\W*$
+        """,
+        "follow_up": r"""
+            ^(and|also|what_about|how_about)\b|^(?!.{0,80}\b(my|our)\b).{0,80}\b(he|she|hes|shes|him|her|his|
+            they|them|their|its?|that_one)\b.{0,80}\?|^(what|when|where|who|how)s?\b(?!.{0,80}\b(my|
+            our)\b).{0,80}\b(he|she|him|her|his|they|their|its?)\b
+        """,
     },
     forms={
-        "own_name": r"\b(?:[Ii]['’]?m|[Ii]\ am|[Tt]his\ is|name['’]?s)\ [A-Z][a-z]+|^[A-Z][a-z]+\ here\b",
-        "age": r"(?i:\bi(?:['’]?m|\ am)\ [1-9]\d\b(?!\ ?(?:kg|cm|%|min)))",
-        "job": r"(?i:\b(?:i['’]?m|am|been|as)\ an?\ (?:\w+\ ){0,2}\w{3,}(?:er|or|ist|cian|man|smith|wright)\b)",
-        "travel": r"\b(?:off|going|went|flying|heading|been)\ to\ [A-Z]",
-        "medicine": r"""(?i:\d\ ?(?:mg|mcg)\b|\bi\ take\ \w+\ (?:for|every|daily|twice|each)|\b(?:i['’]?m|been)\ on\ \w+\ for\ my
-            |(?:cillin|mycin|cycline|pril|sartan|statin|olol|azole|dipine|oxetine|pram|azepam|triptan|mab)\b)""",
-        "allergy": r"""(?i:\b(?:makes?|made|gives?|gave|puts?|sends?|sent|lands?|landed)\ (?:me|him|her)\ .{0,20}
-            (?:sick|ill\b|vomit|itch|wheez|hospital|a&e|cramps)|(?:nearly|almost)\ (?:killed|died)|(?:never|can['’]?t|cannot|mustn['’]?t)\ (?:have|take|touch)\b)""",
-        "amount": r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|dozen|hundred)\b",
-        "place": r"\b(?:at|in|from)\ (?:the\ )?[A-Z]",
+        "own_name": r"\b(?:[Ii]['’]?m|[Ii]_am|[Tt]his_is|name['’]?s)_[A-Z][a-z]+|^[A-Z][a-z]+_here\b",
+        "age": r"(?i:\bi(?:['’]?m|_am)_[1-9]\d\b(?!_?(?:kg|cm|%|min)))",
+        "job": r"""
+            (?i:\b(?:i['’]?m|am|been|as)_an?_(?:\w+_){0,2}\w{3,20}(?:er|or|ist|cian|man|smith|wright)\b)
+        """,
+        "travel": r"(?:off|going|went|flying|heading|been)_to_[A-Z]",
+        "medicine": r"""
+            \d_?mc?g\b|take_\w+_(?:for_my|every|daily|twice|each)|m_on_\w+_for_my|cillin|mycin|cycline|sartan|
+            statin\b|olol\b|azole|dipine|oxetine|opram|azepam|triptan|opril
+        """,
+        "allergy": r"""
+            _(?:me|him|her)_.{0,20}(?:sick|\bill\b|vomit|itch|wheez|in_hospital|A&E|cramps)|
+            _(?:nearly|almost)_(?:killed|died)|_(?:never|cannot|mustn['’]?t)_(?:have|take|touch)\b
+        """,
+        "amount": r"\d",
+        "place": r"_(?:at|in|from)_(?:the_)?[A-Z]",
     },
-    naming=r"""(?i:called|named(?:\ him|\ her)?|name\ is|name['’]?s)\ (\w+)
-        |(?i:\b(?:my|our)\ (?:\w+\ )?\w+(?:\ is|\ are|,)?)\ ([A-Z]\w+)(?:\ and\ ([A-Z]\w+))?""",
+    naming=r"""
+        (?i:called|named(?:_him|_her)?|name_is|name['’]?s)_(\w+)|
+        (?i:\b(?:my|our)_(?:\w+_)?\w+(?:_is|_are|,)?)_([A-Z]\w+)(?:_and_([A-Z]\w+))?
+    """,
     dates={
         r"\bday before yesterday": "days=-2",
         r"\bday after tomorrow": "days=2",
@@ -337,18 +368,18 @@ LANGUAGE = Language(
         training parking boxing drawing rowing fencing fishing dating engaged universe chickens tablets sweets
         weights heights glasses interests masters united blues trainers folks roots series fasting lifting
         expecting turned turning adopted pounds chips fries nursery based hired signed shopping booked booking
-        meeting conditioning evening handed aged marketing
+        meeting conditioning evening handed aged marketing turns
     """,
     stop_words="""
-        a about after again all also am an and any anything anyone are arent as at be because been before being
-        both but by can cant could did didnt do does doesnt doing done dont each either else even ever for from
-        get gets getting got had has hasnt have havent having he her here hers herself hes him himself his how
-        hows i id if im in into is isnt it its itself ive just let me mine more most much my myself no nor not
-        now of off on once only or other our ours out over own please pls really s shall she shes should so some
-        something such t than that thats the their theirs them then there theres these they theyre this those
-        though through to too u up us very was wasnt we were weve what whats when whens where wheres whether
-        which while who whom whos whose why with would yet you youre your yours yourself youve btw actually
-        go goes going went gone nd rd th
+        a about after again all also am an and any anything anyone are arent as at be because been before
+        being both but by can cant could did didnt do does doesnt doing done dont each either else even ever
+        for from get gets getting got had has hasnt have havent having he her here hers herself hes him
+        himself his how hows i id if im in into is isnt it its itself ive just let me mine more most much my
+        myself no nor not now of off on once only or other our ours out over own please pls really s shall she
+        shes should so some something such t than that thats the their theirs them then there theres these
+        they theyre this those though through to too u up us very was wasnt we were weve what whats when whens
+        where wheres whether which while who whom whos whose why with would yet you youre your yours yourself
+        youve btw actually go goes going went gone nd rd th
     """,
     lexicon=_LEXICON,
 )

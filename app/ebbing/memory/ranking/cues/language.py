@@ -1,8 +1,9 @@
-"""The shape of a language's cues. All of them are matched against normalised text."""
+"""The shape of a language's cues. Unless noted, they are matched against normalised text."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal
 
 Signal = Literal[
@@ -15,6 +16,7 @@ Signal = Literal[
     "mine",  # speaks of the user
     "takes_part",  # the user is in what a memory tells, whoever else is
     "world",  # asks for general knowledge
+    "about_you",  # asks about the assistant
     "past",  # asks about earlier chats
     "your_words",  # asks what the assistant said
     "upcoming",  # asks about what is still to come
@@ -26,7 +28,7 @@ Signal = Literal[
 @dataclass(frozen=True, eq=False)
 class Language:
     script: re.Pattern[str]  # finds text in this language
-    signals: Mapping[Signal, str]  # verbose regular expressions
+    signals: Mapping[Signal, str]
     # A regular expression and the fields that it sets; see dates.py. Earlier ones use up their text.
     dates: Mapping[str, str]
     numbers: Mapping[str, int]  # the values of the words that `dates` captures
@@ -42,3 +44,9 @@ class Language:
     derivations: str = ""  # endings that make another word, so that "designer" is not "design"
     unstemmed: str = ""  # words whose stem means something else, as "train" does for "training"
     base_forms: Mapping[str, str] = field(default_factory=dict)  # what a stemmer can't undo
+
+
+@cache
+def pattern(cue: str) -> re.Pattern[str]:
+    """A signal, a form or a naming: a regular expression where `_` is a space, and spaces are layout."""
+    return re.compile(cue.replace("_", r"\ "), re.VERBOSE)
