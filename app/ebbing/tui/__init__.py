@@ -1,1 +1,41 @@
-"""The Textual app."""
+"""The Textual app.
+
+`app`, `chat_screen` and the widgets that they import make the first paint, and load nothing heavy.
+`controller` is imported after it, in a thread, and brings the bank and the models.
+"""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ebbing.demo import TourStep
+
+
+def run_app(
+    *,
+    user: str,
+    app: str,
+    incognito: bool = False,
+    home: Path | None = None,
+    tour: Sequence["TourStep"] = (),
+) -> None:
+    """Run until the user quits. Raises an EbbingError if the settings or the store can't be used."""
+    if os.environ.get("TERM_PROGRAM") == "iTerm.app" or os.environ.get("LC_TERMINAL") == "iTerm2":
+        os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")  # there, that protocol breaks IME input
+    sys.setswitchinterval(0.0005)  # a key press must not queue behind a thread that is importing
+    gc.set_threshold(5000, 10, 200)  # a full collection stops every thread, so make it rare
+
+    from ebbing.errors import EbbingError
+    from ebbing.tui.app import EbbingApp, crash_report
+    from ebbing.tui.launch import Launch
+
+    running = EbbingApp(Launch(user, app, incognito, home, tour))
+    running.run()
+    if isinstance(running.failure, EbbingError):
+        raise running.failure
+    if running.failure:
+        sys.exit(crash_report(running.failure))

@@ -100,7 +100,9 @@ class Choose(Dialog[Answer | None]):
         self._heading, self._options = title, options
 
     def compose(self) -> ComposeResult:
-        labels = (Content(printable(label)) if isinstance(label, str) else label for label, _ in self._options)
+        labels = (
+            Content(printable(label)) if isinstance(label, str) else label for label, _ in self._options
+        )
         with Vertical(classes="dialog"):
             yield Label(Content(printable(self._heading)), classes="title")
             yield Choices(*labels, compact=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
@@ -35,18 +35,30 @@ async def off_thread(job: Callable[[], Result]) -> Result:
 def in_background(
     node: DOMNode, job: Callable[[], Result], then: Callable[[Result], Any] | None = None
 ) -> Worker[None]:
-    """Run `job` in a thread, then `then(result)`, plain or async, on the UI thread if `node` is still there."""
+    """Run `job` in a thread, then `then(result)`, plain or async, on the UI thread if `node` remains."""
 
     async def work() -> None:
-        try:
-            result = await off_thread(job)
-        except EbbingError as error:
-            show_error(node, error)
-            return
+        result = await off_thread(job)
         if then and asyncio.iscoroutine(rest := then(result)):
             await rest
 
-    return node.run_worker(work, description="background")  # type: ignore[arg-type]
+    return attempt(node, work)
+
+
+def attempt(node: DOMNode, work: Callable[[], Awaitable[object]]) -> Worker[None]:
+    """Run `work` for as long as `node` is there. An EbbingError becomes a notification."""
+
+    async def guarded() -> None:
+        try:
+            await work()
+        except EbbingError as error:
+            show_error(node, error)
+
+    return node.run_worker(guarded, description="background")  # type: ignore[arg-type]
+
+
+def tell(node: DOMNode, text: str) -> None:
+    node.app.notify(printable(text), markup=False)
 
 
 def show_error(node: DOMNode, error: EbbingError) -> None:

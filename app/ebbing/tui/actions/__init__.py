@@ -1,0 +1,30 @@
+"""What each command does: a coroutine of the same name, given the controller and the argument."""
+
+from ebbing.tui.actions.chats import chats, copy, edit, export, incognito, new, regenerate
+from ebbing.tui.actions.memory import forget, journal, memories, reflect, remember, travel, undo, verify, why
+from ebbing.tui.actions.setup import label, model, persona, profile, settings, theme
+
+__all__ = [
+    "chats",
+    "copy",
+    "edit",
+    "export",
+    "forget",
+    "incognito",
+    "journal",
+    "label",
+    "memories",
+    "model",
+    "new",
+    "persona",
+    "profile",
+    "reflect",
+    "regenerate",
+    "remember",
+    "settings",
+    "theme",
+    "travel",
+    "undo",
+    "verify",
+    "why",
+]

@@ -1,0 +1,77 @@
+"""Commands about the chat."""
+
+from typing import TYPE_CHECKING
+
+from ebbing.errors import InputError
+from ebbing.memory.blanks import without_blanks
+from ebbing.memory.display import printable
+from ebbing.memory.records import Event, Role
+from ebbing.tui.dialogs import Choose
+from ebbing.tui.exporting import export_chat
+from ebbing.tui.screens.chats import ChatsScreen
+from ebbing.tui.widgets.reply import code_blocks
+from ebbing.tui.wording import shown_briefly
+from ebbing.tui.work import off_thread, tell
+
+if TYPE_CHECKING:
+    from ebbing.tui.controller import Controller
+
+
+async def new(controller: "Controller", _: str) -> None:
+    """A new chat stays incognito: only /incognito, or resuming a stored chat, leaves that."""
+    backend = controller.backend
+    await controller.change(lambda: backend.open_chat(None, incognito=backend.conversation.incognito))
+    controller.screen.composer.focus()
+
+
+async def incognito(controller: "Controller", _: str) -> None:
+    backend = controller.backend
+    await controller.change(lambda: backend.open_chat(None, incognito=not backend.conversation.incognito))
+
+
+async def chats(controller: "Controller", query: str) -> None:
+    if chosen := await controller.screen.app.push_screen_wait(ChatsScreen(controller.bank, query)):
+        await controller.resume(*chosen)
+    await controller.redraw()
+
+
+async def regenerate(controller: "Controller", _: str) -> None:
+    controller.screen.action_stop()
+    async with controller.turn_lock:
+        message = await last_event(controller, "user")
+        controller.screen.outbox.add(without_blanks(message.text, "…"), replaces_last=True)
+
+
+async def edit(controller: "Controller", _: str) -> None:
+    """The old turn stays until the new wording is sent."""
+    composer = controller.screen.composer
+    controller.screen.action_stop()
+    async with controller.turn_lock:
+        composer.give_back([without_blanks((await last_event(controller, "user")).text, "…")])
+    composer.is_editing = True
+    composer.focus()
+
+
+async def copy(controller: "Controller", _: str) -> None:
+    app = controller.screen.app
+    reply = without_blanks((await last_event(controller, "assistant")).text, "…")
+    text: str | None = reply
+    if blocks := code_blocks(reply):
+        options = [(shown_briefly(f"Code: {block}", 64), block) for block in blocks]
+        text = await app.push_screen_wait(Choose("Copy", [*options, ("The whole reply", reply)]))
+    if text:
+        app.copy_to_clipboard(printable(text))
+        tell(app, "Copied.")
+
+
+async def export(controller: "Controller", path: str) -> None:
+    if not (chat := await off_thread(controller.backend.chat)):
+        raise InputError("Nothing of this chat is stored, so there is nothing to export.")
+    await export_chat(controller.screen, controller.bank, chat, path)
+
+
+async def last_event(controller: "Controller", role: Role) -> Event:
+    for event in reversed(await off_thread(controller.backend.events)):
+        if event.role == role and event.text:
+            return event
+    raise InputError(f"This chat has no {'message' if role == 'user' else 'reply'} yet.")

@@ -1,0 +1,88 @@
+"""Commands about the memories."""
+
+from typing import TYPE_CHECKING
+
+from ebbing.bank import MemoryBank
+from ebbing.errors import EbbingError, InputError, ModelError
+from ebbing.memory.clock import moment
+from ebbing.memory.expiry import parse_time
+from ebbing.memory.records import Memory
+from ebbing.tui.actions.chats import last_event
+from ebbing.tui.memories import BrowserScreen, ForgetScreen, VerifyScreen, WhyScreen
+from ebbing.tui.wording import counted
+from ebbing.tui.work import off_thread, tell
+
+if TYPE_CHECKING:
+    from ebbing.tui.controller import Controller
+
+MATCHES = 8
+
+
+async def remember(controller: "Controller", text: str) -> None:
+    try:
+        _refuse_if_incognito(controller)
+        memory = await off_thread(lambda: controller.bank.remember(text))
+    except EbbingError:
+        controller.screen.composer.give_back([f"/remember {text}"])
+        raise
+    tell(controller.screen, "Saved." if memory.text == text else "Saved, with its secret masked.")
+    await controller.follow_store()
+
+
+async def forget(controller: "Controller", text: str) -> None:
+    bank = controller.bank
+    if not (matches := await off_thread(lambda: _matching(bank, text))):
+        raise InputError("No memory matches that. F2 lists them all.")
+    await controller.screen.app.push_screen(ForgetScreen(bank, matches, choose=True))
+
+
+async def why(controller: "Controller", text: str) -> None:
+    event = None if text else await last_event(controller, "user")
+    await controller.screen.app.push_screen(WhyScreen(controller.bank, text, event))
+
+
+async def verify(controller: "Controller", text: str) -> None:
+    await controller.screen.app.push_screen(VerifyScreen(controller.bank, text))
+
+
+async def undo(controller: "Controller", _: str) -> None:
+    for view in reversed(controller.screen.transcript.turns):
+        if view.turn and view.turn.message and view.turn.changes:
+            await controller.undo(view.turn.message)
+            return
+    raise InputError("No receipt here has anything to undo.")
+
+
+async def memories(controller: "Controller", _: str) -> None:
+    await controller.screen.app.push_screen(BrowserScreen(controller.bank))
+
+
+async def journal(controller: "Controller", _: str) -> None:
+    await controller.screen.app.push_screen(BrowserScreen(controller.bank, tab="journal"))
+
+
+async def reflect(controller: "Controller", _: str) -> None:
+    _refuse_if_incognito(controller)
+    if controller.backend.lack:
+        raise ModelError("Reflection needs the models. Choose one with /model.")
+    async with controller.turn_lock:  # a reply comes first
+        controller.screen.status.activity = "reflecting"
+    if isinstance(days := await controller.chores.reflect_now(), int):
+        written = f"Wrote the journal for {counted(days, 'day', 'days')}. Read it with /journal."
+        tell(controller.screen, written if days else "The journal is up to date.")
+
+
+async def travel(controller: "Controller", when: str) -> None:
+    controller.pane.travel_to(None if when.lower() in ("now", "today") else parse_time(when, moment()))
+
+
+def _refuse_if_incognito(controller: "Controller") -> None:
+    if controller.backend.conversation.incognito:
+        raise InputError("An incognito chat saves nothing. Leave it with /incognito first.")
+
+
+def _matching(bank: MemoryBank, text: str) -> list[Memory]:
+    """Those that hold the very words, faded or not, and then those that a recall would find."""
+    literal = [memory for memory in bank.memories() if text.casefold() in memory.text.casefold()]
+    recalled = [found.memory for found in bank.recall(text, k=MATCHES)]
+    return list({memory.id: memory for memory in (*literal, *recalled)}.values())[:MATCHES]

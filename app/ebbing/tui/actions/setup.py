@@ -1,0 +1,89 @@
+"""Commands about the model, the profile and the settings."""
+
+import os
+from typing import TYPE_CHECKING
+
+from ebbing.chat import templating
+from ebbing.errors import InputError
+from ebbing.memory.records import Scope
+from ebbing.settings import save_settings
+from ebbing.tui.dialogs import Choose, Prompt
+from ebbing.tui.screens.models import ModelsScreen
+from ebbing.tui.screens.settings import SettingsScreen
+from ebbing.tui.themes import THEMES
+from ebbing.tui.work import off_thread, tell
+
+if TYPE_CHECKING:
+    from ebbing.tui.controller import Controller
+
+
+async def model(controller: "Controller", name: str) -> None:
+    backend, app = controller.backend, controller.screen.app
+    if any(isinstance(screen, ModelsScreen) for screen in app.screen_stack):
+        return
+    dialog = ModelsScreen(controller.bank.settings.embedder, backend.assistant.model.name, backend.lack, name)
+    if chosen := await app.push_screen_wait(dialog):
+        if os.environ.pop("EBBING_MODEL", chosen) != chosen:
+            tell(app, "EBBING_MODEL is set, and will override this choice at the next start.")
+        await _apply(controller, {"model": chosen})
+
+
+async def persona(controller: "Controller", name: str) -> None:
+    bank = controller.bank
+    known = await off_thread(lambda: templating.personas(bank.home))
+    if name and name not in known:
+        raise InputError(f"There is no persona {name!r}. The personas are {', '.join(known)}.")
+    options = [(_option(each, each == bank.settings.persona), each) for each in known]
+    if chosen := name or await controller.screen.app.push_screen_wait(Choose("Persona", options)):
+        await _apply(controller, {"persona": chosen})
+        tell(controller.screen, f"The persona is now {chosen}.")
+
+
+async def profile(controller: "Controller", name: str) -> None:
+    current = controller.bank.scope
+    scope = Scope(current.app, name) if name else await _choose_profile(controller)
+    if scope and scope != current:
+        await controller.change(lambda: controller.backend.open_profile(scope))
+
+
+async def settings(controller: "Controller", _: str) -> None:
+    bank = controller.bank
+    dialog = SettingsScreen(
+        bank.settings, await off_thread(lambda: templating.personas(bank.home)), bank.home
+    )
+    if changes := await controller.screen.app.push_screen_wait(dialog):
+        await _apply(controller, changes)
+        tell(controller.screen, "Settings saved.")
+
+
+async def theme(controller: "Controller", _: str) -> None:
+    app = controller.screen.app
+    name = "light" if app.current_theme.dark else "dark"
+    app.theme = THEMES[name].name
+    await off_thread(lambda: save_settings(controller.bank.home, theme=name))
+
+
+def label(scope: Scope) -> str:
+    return scope.user if scope.app == "ebbing" else f"{scope.user} ({scope.app})"
+
+
+async def _choose_profile(controller: "Controller") -> Scope | None:
+    app, current = controller.screen.app, controller.bank.scope
+    scopes = dict.fromkeys(
+        [current, *await off_thread(controller.bank.store.scopes), Scope("ebbing", "default")]
+    )
+    unnamed = Scope(current.app, "")
+    options = [(_option(label(scope), scope == current), scope) for scope in scopes]
+    chosen = await app.push_screen_wait(Choose("Profile", [*options, ("+ New profile…", unnamed)]))
+    if chosen != unnamed:
+        return chosen
+    name = await app.push_screen_wait(Prompt("Name the new profile"))
+    return Scope(current.app, name.strip()) if name and name.strip() else None
+
+
+async def _apply(controller: "Controller", changes: dict[str, object]) -> None:
+    await controller.change(lambda: controller.backend.change_settings(changes), leaves_chat=False)
+
+
+def _option(name: str, is_current: bool) -> str:
+    return f"{'●' if is_current else ' '} {name}"

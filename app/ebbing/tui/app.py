@@ -1,0 +1,87 @@
+"""The application: its theme, the palette, and how it ends."""
+
+import time
+import traceback
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.worker import WorkerFailed
+
+from ebbing.settings import load_settings
+from ebbing.tui.chat_screen import ChatScreen
+from ebbing.tui.commands import COMMANDS
+from ebbing.tui.launch import Launch
+from ebbing.tui.screens.help import HelpScreen
+from ebbing.tui.themes import THEMES
+
+if TYPE_CHECKING:
+    from ebbing.tui.memories import JumpToEvent
+
+
+class EbbingApp(App[None]):
+    TITLE = "ebbing"
+    CSS = """
+    * { scrollbar-size-vertical: 1; scrollbar-size-horizontal: 1; }
+    ToastRack { margin-bottom: 4; }
+    Toast { padding: 0 1; max-width: 90%; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f1", "help", "Help", id="help"),
+        Binding("question_mark", "help", show=False),
+        Binding("ctrl+p", "command_palette", "Palette", priority=True, id="palette"),
+        Binding("ctrl+q", "quit", "Quit", priority=True, id="quit"),
+    ]
+
+    def __init__(self, launch: Launch) -> None:
+        settings = load_settings(launch.home)
+        super().__init__()
+        self.animation_level = "none"  # the cores are the model's
+        self.failure: BaseException | None = None
+        self.chat = ChatScreen(launch)
+        for theme in THEMES.values():
+            self.register_theme(theme)
+        self.theme = THEMES[settings.theme].name
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.chat
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for command in COMMANDS.values():
+            yield SystemCommand(f"/{command.name}: {command.summary}", "", partial(self.chat.offer, command))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "command_palette" or self.screen is self.chat
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste | events.MouseDown):
+            self.chat.touched_at = time.monotonic()
+        await super().on_event(event)
+
+    def action_help(self) -> None:
+        if not isinstance(self.screen, HelpScreen):
+            self.push_screen(HelpScreen())
+
+    def on_memories_changed(self) -> None:
+        self.chat.with_controller(lambda controller: controller.follow_store())
+
+    def on_jump_to_event(self, message: "JumpToEvent") -> None:
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+        self.chat.with_controller(lambda controller: controller.resume(message.chat_id, message.event_id))
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual's own report prints every local variable, the user's words among them."""
+        self.failure = self.failure or (error.error if isinstance(error, WorkerFailed) else error)
+        super()._handle_exception(error)
+        self._exit_renderables.clear()
+
+
+def crash_report(error: BaseException) -> str:
+    """Where it happened, without the error's message, which may quote the user."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    return f"{frames}ebbing: stopped by a bug ({type(error).__name__}). Your chats and memories are kept."

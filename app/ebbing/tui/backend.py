@@ -1,0 +1,117 @@
+"""The open bank, the model and the chat under way. Every method blocks, so the UI calls it in a thread."""
+
+import threading
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+
+from ebbing.bank import MemoryBank
+from ebbing.bank.arguments import Progress
+from ebbing.chat.assistant import Assistant
+from ebbing.chat.conversation import Conversation
+from ebbing.errors import EbbingError, ModelError, NotFoundError
+from ebbing.memory.blanks import BLANK
+from ebbing.memory.records import Chat, Event, Scope
+from ebbing.runtime.catalogue import embedder_is_ready, find_model
+from ebbing.runtime.chat_model import ChatModel
+from ebbing.settings import Settings, load_settings, save_settings
+from ebbing.tui.launch import Launch
+
+MODEL_SETTINGS = ("model", "context_size", "temperature", "reply_tokens", "gpu_layers", "threads")
+BANK_SETTINGS = ("forgetting", "embedder", "topics", "topics_off")
+PROMPTS, CHATS_WITH_PROMPTS = 100, 10
+FIRST_START = "Choose a chat model to begin. After the download, ebbing works offline."
+NO_EMBEDDER = "Memory needs the embedder, which is not on this machine yet. Choose a model to download it."
+
+
+class Backend:
+    def __init__(self, launch: Launch) -> None:
+        self.bank = MemoryBank.open(launch.home, user=launch.user, app=launch.app)
+        self.lack = ""  # why nothing can be sent until the user has chosen a model
+        self.assistant = Assistant(self.bank, self._chosen_model())
+        self.conversation = Conversation(self.assistant, incognito=launch.incognito)
+        self._awake: Assistant | None = None
+
+    def wake(self, progress: Progress) -> None:
+        """Load both models side by side, each in its own process."""
+        assistant = self.assistant
+        threading.Thread(target=_load_quietly, args=[assistant.model], daemon=True).start()
+        if self._awake is not assistant:
+            threading.Thread(target=import_module, args=["ebbing.store.memory_table"], daemon=True).start()
+            assistant.wake(progress)
+            self._awake = assistant
+        assistant.model.load()
+
+    def events(self) -> list[Event]:
+        return self.conversation.transcript.events()
+
+    def chat(self) -> Chat | None:
+        """None until its first message is stored."""
+        with suppress(NotFoundError):
+            return self.bank.chats.get(self.conversation.transcript.chat_id) if self.events() else None
+        return None
+
+    def prompts(self) -> list[str]:
+        """The user's latest messages, oldest first, ending with this chat's."""
+        events = self.events()
+        for chat in self.bank.chats.all()[:CHATS_WITH_PROMPTS]:
+            if chat.id != self.conversation.transcript.chat_id:
+                events = [*self.bank.chats.events(chat.id)[-2 * PROMPTS :], *events]
+        texts = (event.text for event in reversed(events) if event.role == "user" and BLANK not in event.text)
+        return list(dict.fromkeys(filter(None, texts)))[:PROMPTS][::-1]
+
+    def open_chat(self, chat_id: str | None, *, incognito: bool) -> None:
+        left, self.conversation = (
+            self.conversation,
+            Conversation(self.assistant, chat_id, incognito=incognito),
+        )
+        if left.incognito:
+            self.assistant.model.wipe()
+
+    def open_profile(self, scope: Scope) -> None:
+        self._reopen(scope)
+        self.assistant.model.wipe()
+        self.conversation = Conversation(self.assistant, incognito=self.conversation.incognito)
+
+    def change_settings(self, changes: dict[str, object]) -> None:
+        """Save them and put them to use. The chat goes on."""
+        save_settings(self.bank.home, **changes)
+        old, new = self.bank.settings, load_settings(self.bank.home)
+        self.bank.settings = new
+        if _differ(old, new, BANK_SETTINGS):
+            self._reopen_with_chat()
+        if "model" in changes or _differ(old, new, MODEL_SETTINGS):
+            self.assistant.model.close()
+            self.assistant.model = self._chosen_model()
+
+    def _reopen_with_chat(self) -> None:
+        chat, events, incognito = self.chat(), self.events(), self.conversation.incognito
+        self._reopen(self.bank.scope)
+        self.conversation = Conversation(self.assistant, chat.id if chat else None, incognito=incognito)
+        for event in events if incognito else ():
+            self.conversation.transcript.add(event)
+
+    def _reopen(self, scope: Scope) -> None:
+        """The old bank is not closed: work in flight may still hold it, and it goes with the last of that."""
+        self.bank = MemoryBank.open(self.bank.home, user=scope.user, app=scope.app)
+        self.assistant = Assistant(self.bank, self.assistant.model)
+
+    def _chosen_model(self) -> ChatModel:
+        settings = self.bank.settings
+        try:
+            path = find_model(settings.model)
+        except ModelError as error:
+            self.lack = str(error).partition(" Run: ")[0] if settings.model else FIRST_START
+            return ChatModel(Path("no model"), settings)  # never loaded while `lack` is set
+        has_embedders = embedder_is_ready(settings.embedder) and embedder_is_ready()
+        self.lack = "" if has_embedders else NO_EMBEDDER
+        return ChatModel(path, settings)
+
+
+def _load_quietly(model: ChatModel) -> None:
+    with suppress(EbbingError):  # `wake` meets the same error, and reports it
+        model.load()
+
+
+def _differ(old: Settings, new: Settings, keys: tuple[str, ...]) -> bool:
+    return any(getattr(old, key) != getattr(new, key) for key in keys)

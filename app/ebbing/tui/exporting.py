@@ -1,0 +1,37 @@
+"""Saves a chat as a Markdown file, asking where, and before overwriting."""
+
+import os
+from pathlib import Path
+
+from textual.dom import DOMNode
+
+from ebbing.bank import MemoryBank
+from ebbing.errors import InputError
+from ebbing.exchange.markdown import chat_markdown
+from ebbing.memory.clock import local_day
+from ebbing.memory.records import Chat
+from ebbing.runtime.locations import as_path
+from ebbing.tui.dialogs import Confirm, Prompt
+from ebbing.tui.work import off_thread, tell
+
+
+async def export_chat(node: DOMNode, bank: MemoryBank, chat: Chat, where: str = "") -> None:
+    suggested = f"chat-{local_day(chat.created_at)}-{chat.id[:6]}.md"
+    if not (chosen := where or await node.app.push_screen_wait(Prompt("Save this chat as", suggested))):
+        return
+    path = as_path(chosen)
+    try:
+        path = path / suggested if path.is_dir() else path
+        if path.exists() and not await node.app.push_screen_wait(Confirm(f"{path} exists.", "Replace it")):
+            return
+        await off_thread(lambda: _write(path, chat_markdown(chat, bank.chats.events(chat.id))))
+    except OSError as error:
+        raise InputError(f"Can't write {path}: {error.strerror}.") from None
+    tell(node, f"Saved {path}. A later forget can't reach this copy.")
+
+
+def _write(path: Path, text: str) -> None:
+    with os.fdopen(
+        os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8"
+    ) as file:
+        file.write(text)

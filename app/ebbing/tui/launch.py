@@ -1,0 +1,18 @@
+"""What the app was started with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ebbing.demo import TourStep
+
+
+@dataclass(frozen=True)
+class Launch:
+    user: str = "default"
+    app: str = "ebbing"
+    incognito: bool = False
+    home: Path | None = None
+    tour: Sequence["TourStep"] = ()

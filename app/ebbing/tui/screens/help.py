@@ -1,0 +1,47 @@
+"""The keys and the commands."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import Label, Static
+
+from ebbing.tui.commands import COMMANDS
+from ebbing.tui.dialogs import Dialog
+
+KEYS = (
+    ("Enter", "Send"),
+    ("Ctrl+J", "New line (Shift+Enter too, in some terminals)"),
+    ("Up, Down", "Earlier prompts"),
+    ("PgUp, PgDn", "Scroll the chat"),
+    ("Esc", "Stop the reply, or go back"),
+    ("Tab", "Move between the input and the memories"),
+    ("Ctrl+P", "Search the commands"),
+    ("In lists", "j k move · / filter · p pin · e edit · d forget · y copy"),
+)
+
+
+class HelpScreen(Dialog[None]):
+    DEFAULT_CSS = """
+    HelpScreen .dialog { width: 84; height: 40; }
+    HelpScreen VerticalScroll { height: 1fr; }
+    HelpScreen .title { margin-bottom: 0; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f1,q,question_mark", "dismiss", "Close")]
+
+    def compose(self) -> ComposeResult:
+        commands = ((c.usage, f"{c.summary} ({c.key})" if c.key else c.summary) for c in COMMANDS.values())
+        with Vertical(classes="dialog"):
+            with VerticalScroll():
+                yield Label("Keys", classes="title")
+                yield Static(_table(KEYS))
+                yield Label("\nCommands", classes="title")
+                yield Static(_table(commands))
+            yield Label("↑ ↓ scroll · esc close", classes="hint")
+
+
+def _table(rows: Iterable[tuple[str, str]]) -> Content:
+    return Content("\n").join(Content.assemble((f"{name:<16}", "$text-primary"), text) for name, text in rows)

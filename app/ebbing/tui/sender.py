@@ -1,0 +1,126 @@
+"""Sends the outbox's messages, a turn at a time, and draws each turn as it goes."""
+
+import asyncio
+import queue
+import threading
+import time
+from typing import TYPE_CHECKING
+
+from ebbing.chat.steps import Accepted, ForgetOffer, Saved, Step
+from ebbing.errors import EbbingError, ModelError
+from ebbing.memory.records import Memory
+from ebbing.tui.memories import ForgetScreen
+from ebbing.tui.widgets.outbox import Unsent
+from ebbing.tui.widgets.turn import TurnView
+from ebbing.tui.work import attempt, off_thread, show_error, tell
+
+if TYPE_CHECKING:
+    from ebbing.tui.controller import Controller
+
+SHORTEST_FRAME, LONGEST_FRAME = 0.06, 0.5  # seconds
+DRAWING_SHARE = 0.05  # of one core; the model has the rest
+GLANCE = 0.02  # seconds between looks for the first words
+
+
+class Sender:
+    def __init__(self, controller: "Controller") -> None:
+        self._controller = controller
+        self._screen = controller.screen
+        self._stop = threading.Event()
+        self.is_replying = False
+        self.at_rest = threading.Event()  # no thread is inside a turn
+        self.at_rest.set()
+
+    def stop(self) -> None:
+        self._stop.set()
+
+    async def run(self) -> None:
+        controller, outbox = self._controller, self._screen.outbox
+        while await outbox.filled.wait():
+            controller.chores.stop()
+            async with controller.turn_lock:
+                is_ready = controller.is_prepared
+                if outbox.waiting and controller.backend.lack:
+                    self._screen.action_stop()
+                    self._screen.action_command("model")
+                elif outbox.waiting and is_ready:
+                    await self._send(outbox.take())
+            if not is_ready:
+                await asyncio.sleep(GLANCE)
+
+    async def _send(self, unsent: Unsent) -> None:
+        self._stop = stop = threading.Event()
+        self._mark_replying(True)
+        view = TurnView(unsent.text)
+        try:
+            await self._answer(unsent, view)
+        except EbbingError as error:
+            show_error(self._screen, error)
+            is_kept = view.turn and not isinstance(error, ModelError)
+            waiting = self._screen.outbox.take_all()
+            self._screen.composer.give_back(waiting if is_kept else [unsent.text, *waiting])
+        try:
+            await self._controller.redraw(finishing=lambda: view.finish(stopped=stop.is_set()))
+            await self._controller.follow_store()
+        except EbbingError as error:
+            show_error(self._screen, error)
+        self._mark_replying(False)
+        self._controller.chores.renew()
+
+    async def _answer(self, unsent: Unsent, view: TurnView) -> None:
+        conversation = self._controller.backend.conversation
+        if unsent.replaces_last:
+            await off_thread(conversation.take_back)
+            await self._controller.redraw()
+        await self._controller.begin_turn(view)
+        steps: queue.SimpleQueue[Step] = queue.SimpleQueue()
+
+        def take_turn() -> None:
+            self.at_rest.clear()
+            try:
+                for step in conversation.send(unsent.text, stop=self._stop):
+                    steps.put(step)
+            finally:
+                self.at_rest.set()
+
+        turn = asyncio.ensure_future(off_thread(take_turn))
+        try:
+            await self._draw(turn, steps, view, unsent.text)
+            await turn
+        finally:
+            turn.cancel()
+
+    async def _draw(
+        self, turn: asyncio.Future[None], steps: queue.SimpleQueue[Step], view: TurnView, text: str
+    ) -> None:
+        """The dearer a frame is to draw, the longer until the next."""
+        pause, spent = GLANCE, time.thread_time()
+        while not (turn.done() and steps.empty()):
+            await asyncio.wait([turn], timeout=pause)
+            cost, spent = time.thread_time() - spent, time.thread_time()
+            news = [steps.get() for _ in range(steps.qsize())]
+            await view.advance(news)
+            for step in news:
+                self._react(step, text)
+            is_streaming = news and view.has_words
+            pause = min(max(cost / DRAWING_SHARE, SHORTEST_FRAME), LONGEST_FRAME) if is_streaming else GLANCE
+
+    def _react(self, step: Step, text: str) -> None:
+        match step:
+            case Accepted(event):
+                self._screen.composer.add_prompt(event.text)
+            case Saved(changes) if changes:
+                attempt(self._screen, self._controller.follow_store)
+            case ForgetOffer([]):
+                tell(self._screen, "No memory matches that, so nothing was forgotten.")
+            case ForgetOffer(memories):
+                attempt(self._screen, lambda: self._offer_to_forget(memories, text))
+
+    async def _offer_to_forget(self, memories: list[Memory], text: str) -> None:
+        dialog = ForgetScreen(self._controller.bank, memories, choose=True)
+        if not await self._screen.app.push_screen_wait(dialog):
+            self._screen.composer.give_back([text])
+
+    def _mark_replying(self, is_replying: bool) -> None:
+        self.is_replying = is_replying
+        self._screen.refresh_bindings()

@@ -1,0 +1,87 @@
+"""What memory did for one turn."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from textual.content import Content
+from textual.message import Message
+from textual.style import Style
+from textual.widgets import Static
+
+from ebbing.memory.clock import local_day
+from ebbing.memory.records import Change, Event, Memory
+from ebbing.tui.page import Turn
+from ebbing.tui.wording import counted, shown_briefly
+
+VERBS = {"added": "+ saved", "reinforced": "↑ reinforced", "superseded": "↻ updated"}
+NAMED_WITHOUT_ROOM = 3
+
+
+class ReceiptView(Static):
+    DEFAULT_CSS = """
+    ReceiptView {
+        display: none; padding-left: 2; color: $text-muted;
+        link-color: $text-primary; link-style: underline; link-background-hover: $primary;
+    }
+    """
+
+    @dataclass
+    class Undo(Message):
+        event: Event
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._message: Event | None = None
+
+    def show(self, turn: Turn, left_out: Sequence[Memory]) -> None:
+        self._message = turn.message
+        lines = [*_recalled(turn), *_without_room(left_out), *_saved(turn)]
+        self.update(Content("\n").join(lines))
+        self.display = bool(lines)
+
+    def action_undo(self) -> None:
+        if self._message:
+            self.post_message(self.Undo(self._message))
+
+
+def _line(label: str, colour: str, text: str, note: str = "") -> Content:
+    return Content.assemble((f"{label} ", f"$text-{colour}"), shown_briefly(text), note and f" · {note}")
+
+
+def _strength(memory: Memory) -> str:
+    return f"strength {round(memory.strength, 1):g}"
+
+
+def _recalled(turn: Turn) -> Iterator[Content]:
+    for memory in turn.recalled:
+        label = "← recalled" if memory.kind == "fact" else f"← journal, {memory.due}"
+        yield _line(label, "secondary", memory.text, _strength(memory))
+    for passage in turn.passages:
+        yield _line(f"← chat, {local_day(passage.at)}", "secondary", passage.text)
+
+
+def _without_room(left_out: Sequence[Memory]) -> Iterator[Content]:
+    for memory in left_out[:NAMED_WITHOUT_ROOM]:
+        yield _line("! no room for", "warning", memory.text)
+    if rest := len(left_out[NAMED_WITHOUT_ROOM:]):
+        more = counted(rest, "more pin", "more pins")
+        yield _line("! no room for", "warning", more, "unpin some, or raise the context size")
+
+
+def _saved(turn: Turn) -> Iterator[Content]:
+    for kind in turn.message.receipt.masked if turn.message else ():
+        yield _line("! masked", "warning", kind, "not stored")
+    if lines := [line for change in turn.changes for line in _change(change)]:
+        undo = Content("undo").stylize(Style.from_meta({"@click": "undo"}))
+        yield from lines[:-1]
+        yield Content.assemble(lines[-1], " · ", undo)
+
+
+def _change(change: Change) -> Iterator[Content]:
+    memory = change.memory
+    note = _strength(memory) if change.kind == "reinforced" else ""
+    yield _line(VERBS[change.kind], "success", memory.text, note)
+    for old in change.replaced:
+        yield _line("  was", "muted", old.text)
+    if memory.review:
+        yield _line("? flagged", "warning", "it may replace an older memory: settle it in F2")

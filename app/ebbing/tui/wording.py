@@ -1,0 +1,31 @@
+"""Stored text as it is shown: never markup, with a mark where words were forgotten."""
+
+import re
+
+from textual.content import Content
+
+from ebbing.memory.blanks import BLANK
+from ebbing.memory.display import one_line, printable
+
+FORGOTTEN = "‹forgotten›"
+_BLANKS = re.compile(f"{BLANK}+(?: +{BLANK}+)*")
+
+
+def marked(text: str) -> str:
+    return _BLANKS.sub(FORGOTTEN, printable(text))
+
+
+def dim_marks(content: Content) -> Content:
+    return content.highlight_regex(FORGOTTEN, style="dim italic")  # type: ignore[arg-type]
+
+
+def shown(text: str) -> Content:
+    return dim_marks(Content(marked(text)))
+
+
+def shown_briefly(text: str, width: int = 140) -> Content:
+    return shown(one_line(text)).truncate(width, ellipsis=True)
+
+
+def counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
