@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ebbing.memory.consolidation import attributes
-from ebbing.memory.consolidation.conflicts import Verdict, judge
+from ebbing.memory.consolidation.conflicts import judge
 from ebbing.memory.consolidation.context import in_context
-from ebbing.memory.consolidation.pairs import Pair
+from ebbing.memory.consolidation.pairs import Pair, Verdict
 from ebbing.memory.consolidation.reading import read
 from ebbing.memory.consolidation.repeats import is_repeat
 from ebbing.memory.records import Memory, Vectors
@@ -60,7 +60,7 @@ def decide(claim: Claim, known: Sequence[Known]) -> Decision:
             return Decision(repeats=item.memory)
     verdicts: dict[Verdict, list[Memory]] = {verdict: [] for verdict in Verdict}
     for memory, pair in _pairs(claim, known):
-        is_late = claim.said_at < memory.said_at
+        is_late = claim.said_at < memory.last_said_at
         if is_repeat(pair):
             return Decision(repeats=memory)
         if not _is_same_message(claim, memory):
@@ -76,10 +76,10 @@ def _plain(text: str) -> str:
 def _pairs(claim: Claim, known: Sequence[Known]) -> list[tuple[Memory, Pair]]:
     """The claim beside each memory, the most similar first."""
     readings = [read(item.memory.text) for item in known]
-    new = in_context(claim.text, claim.message, readings)
-    latest = max((item.memory.said_at for item in known if not _is_same_message(claim, item.memory)), default=None)
+    new = in_context(claim.text, claim.message, claim.said_at.year, readings)
+    latest = max((item.memory.last_said_at for item in known if not _is_same_message(claim, item.memory)), default=None)
     pairs = [
-        (item.memory, Pair(old, new, float(item.vector @ claim.vector), item.memory.said_at == latest))
+        (item.memory, Pair(old, new, float(item.vector @ claim.vector), item.memory.last_said_at == latest))
         for item, old in zip(known, readings, strict=True)
     ]
     return sorted(pairs, key=lambda entry: -entry[1].similarity)

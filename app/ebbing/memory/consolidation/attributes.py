@@ -38,8 +38,11 @@ ENTAILS = {
 
 # Getting one of these kinds means giving up the last; for the next set, "now" says as much.
 OWNED_SINGLY = _keys("car phone bank carrier")
-USED_SINGLY = OWNED_SINGLY | _keys("computer system editor browser shell streaming notes diet camera colour")
+USED_SINGLY = OWNED_SINGLY | _keys("computer system editor browser shell streaming notes diet camera")
 PLACES = _keys("dwelling country street")
+
+# One more of these is not one fewer of the last.
+ACCUMULATING = _keys("like dislike allergy learn sport instrument language")
 
 # Without a name, "my friend" may be a different one each time.
 MANY = _keys("friend colleague neighbour cousin aunt uncle niece grandchild in-law roommate teacher")

@@ -10,11 +10,18 @@ NEARBY = 60  # characters on either side of the fact
 LENT = frozenset({"change", "correction", "addition", "now"})
 
 
-def in_context(text: str, message: str, known: Sequence[Reading]) -> Reading:
+def in_context(text: str, message: str, year: int, known: Sequence[Reading]) -> Reading:
     reading = read(text)
+    if any(len(number) == 4 and "1900" < number < str(year - 1) for number in reading.numbers):
+        reading = _as_history(reading)
     if message and message != text:
         reading = _with_neighbours(reading, read(_surroundings(text, message)))
     return _with_relation(reading, known)
+
+
+def _as_history(fact: Reading) -> Reading:
+    """"I moved to Riga in 2009" is no news; "I bought a 2009 Saab" is."""
+    return replace(fact, cues=fact.cues | {"long ago"}) if "year" in fact.measures else fact
 
 
 def _surroundings(text: str, message: str) -> str:

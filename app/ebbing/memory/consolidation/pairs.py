@@ -1,9 +1,24 @@
 """An earlier fact and a later one, side by side."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 
 from ebbing.memory.consolidation import attributes
 from ebbing.memory.consolidation.reading import Keys, Reading
+
+
+BRIEF = 7  # terms; a longer memory says more than any one update can undo
+
+
+class Verdict(IntEnum):
+    BESIDE = 0
+    DOUBT = 1
+    LIKELY = 2  # replaced, unless another memory fits better
+    REPLACED = 3
+
+
+def replaced_if(condition: bool) -> Verdict:
+    return Verdict.REPLACED if condition else Verdict.BESIDE
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,8 +35,7 @@ class Pair:
     @property
     def similarity(self) -> float:
         """The cosine on the scale that it has in English."""
-        baseline = 0.0 if self.is_bilingual else self.new.language.baseline
-        return (self.cosine - baseline) / (1 - baseline)
+        return self.cosine * (1.0 if self.is_bilingual else self.new.language.trust)
 
     @property
     def is_change(self) -> bool:
@@ -30,7 +44,7 @@ class Pair:
     @property
     def is_cued(self) -> bool:
         """Worded as a change, if only by a "now"."""
-        return self.new.says("change", "correction", "now") or bool(self.new.denials)
+        return self.new.says("change", "correction", "now", "fresh") or bool(self.new.denials)
 
     @property
     def shared(self) -> Keys:
@@ -52,6 +66,12 @@ class Pair:
             return bool(other.head & other.words & known.words) or is_mentioned
         return True
 
+    @property
+    def has_rival_nouns(self) -> bool:
+        """Each names a thing that the other doesn't: the rent and the salary."""
+        old, new = (side.terms - side.words - side.choices - side.people for side in (self.old, self.new))
+        return bool(old - self.shared and new - self.shared)
+
     def differs_on(self, *, time: bool) -> bool:
         """Both are qualified along one axis, such as left and right, and on different sides of it."""
         old, new = self.old.qualifiers, self.new.qualifiers
@@ -61,7 +81,8 @@ class Pair:
     @property
     def is_lopsided(self) -> bool:
         """Only one is qualified: "my number" and "my work number"."""
-        return bool((axes_of(self.old.qualifiers) ^ axes_of(self.new.qualifiers)) & {"use", "season"})
+        old, new = axes_of(self.old.qualifiers), axes_of(self.new.qualifiers)
+        return bool((new - old if self.is_change else old ^ new) & {"use", "season"})
 
     @property
     def figures_differ(self) -> bool:
@@ -70,7 +91,8 @@ class Pair:
         is_bare = "number" in old.measures | new.measures and old.numbers and new.numbers
         if not (old.measures & new.measures or is_bare):
             return False
-        return bool(new.numbers - old.numbers) or self.differs_on(time=True) or self._has_new_day
+        is_fewer = self.is_change and new.numbers and new.numbers < old.numbers
+        return bool(new.numbers - old.numbers or is_fewer) or self.differs_on(time=True) or self._has_new_day
 
     @property
     def _has_new_day(self) -> bool:

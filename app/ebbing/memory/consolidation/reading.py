@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from ebbing.memory.consolidation import attributes
 from ebbing.memory.consolidation.cues import Language
@@ -27,7 +28,7 @@ class Reading:
     terms: Keys  # all its content: people, nouns and words
     people: Keys
     words: Keys  # the terms that only its own language can match
-    order: tuple[str, ...]  # the same words, as they came
+    order: tuple[str, ...]  # its terms, as they came
     names: Keys
     numbers: Keys
     measures: Keys
@@ -54,6 +55,11 @@ class Reading:
         """How much it says. Without spaces, a word comes to about two terms."""
         return len(self.terms) - sum(not word.isascii() for word in self.words) // 2
 
+    @property
+    def is_episode(self) -> bool:
+        """It tells of one occasion, which stays true whatever happens next."""
+        return self.says("event") and not self.says("change", "now", "correction")
+
     def says(self, *cues: str) -> bool:
         return not self.cues.isdisjoint(cues)
 
@@ -65,19 +71,23 @@ def read(text: str) -> Reading:
     tokens = [token for clause in parts for token in clause]
     owner, head, verb = _inverted_subject(parts) or _subject(parts, language)
     cues = _keys(tokens, "cues") | _keys(tokens, "grammar")
-    defines = bool(head) and verb is not None and _is_definition(verb, tokens)
+    defines = bool(head) and verb is not None and _is_definition(head, verb, tokens)
     denied = [clause for clause in parts if _keys(clause, "cues") & DENIALS]
     kept = [clause for clause in parts if clause not in denied]
     states = _states(_owners_part(kept, owner, verb), head, cues, defines=defines)
+    denials = [_keys(clause, *TERMS, "states") for clause in denied]
+    if "from" in cues and (former := _former(tokens)):
+        denials.append(former)
+        cues |= {"ended"}
     return Reading(
         language=language,
-        owner=owner - states,
+        owner=owner - states - ({"partner"} if "status" in states else set()),
         head=head,
         defines=defines,
         terms=_keys(tokens, *TERMS),
         people=_keys(tokens, "people"),
         words=_keys(tokens, *WORDS),
-        order=tuple(token.key for token in tokens if token.table in WORDS),
+        order=tuple(token.key for token in tokens if token.table in TERMS),
         names=_keys(tokens, "name"),
         numbers=_keys(tokens, "number"),
         measures=_measures(tokens),
@@ -87,7 +97,7 @@ def read(text: str) -> Reading:
         qualifiers=_keys(tokens, "qualifiers"),
         cues=cues,
         asides=_keys((token for clause in parts if _is_aside(clause) for token in clause), "cues"),
-        denials=tuple(_keys(clause, *TERMS, "states") for clause in denied),
+        denials=tuple(denials),
         affirmed=_keys((token for clause in kept for token in clause), *TERMS, "states", "number"),
     )
 
@@ -98,6 +108,12 @@ def _keys(tokens: Iterable[Token], *tables: str) -> Keys:
 
 def _within(token: Token, tokens: list[Token], table: str) -> bool:
     return any(t.table == table and t.start <= token.start and token.end <= t.end for t in tokens)
+
+
+def _former(tokens: list[Token]) -> Keys:
+    """What was given up in "from tea to coffee": the first of two alternatives."""
+    options = [t for t in tokens if t.table == "name" or (t.table in TERMS and _within(t, tokens, "kinds"))]
+    return _keys(options[:1], *TERMS) if len(options) > 1 else frozenset()
 
 
 def _is_aside(clause: Clause) -> bool:
@@ -156,13 +172,13 @@ def _is_object(person: Token, clause: Clause, language: Language) -> bool:
     return any(0 <= person.start - marker.end <= 1 for marker in markers)
 
 
-def _is_definition(verb: Token, tokens: list[Token]) -> bool:
+def _is_definition(head: Keys, verb: Token, tokens: list[Token]) -> bool:
     if verb.key == "inverse":
         return True
     rest = [token for token in tokens if token.start >= verb.start]
     if verb.key not in ("link", "change") or _keys(rest, "cues") & {"ended"}:
         return False
-    if _keys(rest, "number", "name", "kinds", "qualifiers"):
+    if "favourite" in head or _keys(rest, "number", "name", "kinds", "qualifiers"):
         return True
     return bool(_keys(rest, *TERMS)) and "remark" not in _keys(rest, "cues")
 
@@ -172,7 +188,8 @@ def _owners_part(parts: list[Clause], owner: Keys, verb: Token | None) -> list[T
     tokens: list[Token] = []
     for clause in parts:
         is_later = verb is not None and clause[0].start > verb.start
-        newcomer = clause[0].key == "self" if owner else clause[0].table == "people"
+        first = next((token for token in clause if token.key != "joint"), clause[0])
+        newcomer = first.key == "self" if owner else first.table == "people"
         if is_later and newcomer:
             break
         tokens += clause
@@ -181,12 +198,16 @@ def _owners_part(parts: list[Clause], owner: Keys, verb: Token | None) -> list[T
 
 def _states(tokens: list[Token], head: Keys, cues: Keys, *, defines: bool) -> Keys:
     states = set(_keys(tokens, "states"))
+    if "remark" in cues and not _keys(tokens, "name"):
+        states.discard("name")  # "my name is hard to spell"
     if _keys(tokens, "kinds") - attributes.PLACES - {"role", "language"} or "time" in _measures(tokens):
         states.discard("home")  # "moved to Linux", "moved to 4pm"
     if defines and head - _keys(tokens, "people", "name"):
         states.discard("age")  # "my locker is 12"
     if defines:
         states |= _defined(tokens, head)
+    elif not states and cues & {"becomes", "fresh", "change"}:
+        states |= _renewed(tokens, cues)
     if not _keys(tokens, "number", "qualifiers"):
         states -= attributes.COUNTED
     if not _keys(tokens, *WORDS, "number", "kinds") and not cues & {"change", "now"}:
@@ -207,6 +228,19 @@ def _defined(tokens: list[Token], head: Keys) -> Keys:
         is_figure = _keys(tokens, "number") and not _keys(tokens, "name", "kinds")
         is_described = kinds - subject - attributes.PLACES - {"role"} or (is_figure and subject <= attributes.THINGS)
     return frozenset() if is_described else subject
+
+
+def _renewed(tokens: list[Token], cues: Keys) -> Keys:
+    """The attribute in "a new landlord, Ms Varga" or "changed my bank to Monzo"."""
+    subject = _keys(tokens, "people", "nouns")
+    others = [token for token in tokens if token.table == "word"]
+    is_named = _keys(tokens, "name") and not others
+    is_plain = "becomes" in cues and others and _are_joined(others)
+    return subject if len(subject) == 1 and subject <= attributes.SINGLE and (is_named or is_plain) else frozenset()
+
+
+def _are_joined(words: list[Token]) -> bool:
+    return all(second.start <= first.end for first, second in pairwise(words))
 
 
 def _measures(tokens: list[Token]) -> Keys:

@@ -13,6 +13,8 @@ def is_repeat(pair: Pair) -> bool:
         return False
     if not (new.numbers <= old.numbers and new.qualifiers <= old.qualifiers and new.owner == old.owner):
         return False
+    if new.says("change") and new.numbers and new.numbers != old.numbers:
+        return False
     if pair.is_lopsided or (new.says("addition") and new.says("some") and not old.says("addition")):
         return False
     return _is_translation(pair) if pair.is_bilingual else _is_paraphrase(pair)
@@ -20,7 +22,7 @@ def is_repeat(pair: Pair) -> bool:
 
 def is_reordered(pair: Pair) -> bool:
     """The same alternatives the other way round: "tea over coffee", then "coffee over tea"."""
-    old, new = ([word for word in side.order if word in pair.shared] for side in (pair.old, pair.new))
+    old, new = (side.order for side in (pair.old, pair.new))
     ranked = (pair.old.choices | pair.old.names) & (pair.new.choices | pair.new.names)
     return [word for word in old if word in ranked] != [word for word in new if word in ranked]
 

@@ -37,7 +37,7 @@ def clauses(text: str, language: Language) -> list[Clause]:
     tokens += _numbers(lower, units, language)
     tokens += _words(_unclaimed(lower, units, hits), cased, language)
     edges = {unit.start for unit in units if unit.key == ","}
-    edges |= {hit.end for hit in hits if hit.key == "joint"}
+    edges |= {hit.end if language.verb_last else hit.start for hit in hits if hit.key == "joint"}
     found: list[Clause] = []
     last = -1
     for token in sorted(tokens):
@@ -82,13 +82,15 @@ def _unclaimed(text: str, units: list[phrases.Unit], hits: list[phrases.Hit]) ->
 def _is_value(hit: phrases.Hit) -> bool:
     if hit.table == "states":
         return hit.key in SELF_VALUED
-    return hit.table in ("kinds", "plain") or hit.key in ("event", "remark")
+    return hit.table in ("kinds", "plain") or hit.key in ("event", "remark", "becomes", "from")
 
 
 def _words(text: str, cased: str, language: Language) -> Iterator[Token]:
     for match in re.finditer(language.word, text):
         start, end = match.span()
         stem = re.sub(language.ending, "", match[0])
+        if re.search(language.adjective, cased[start:end]):
+            yield Token(start, end, "cues", "remark")
         if IDEOGRAPHIC.fullmatch(stem):  # no spaces to go by, so compare pairs of characters
             yield from (Token(start + i, start + i + 2, "word", stem[i : i + 2]) for i in range(len(stem) - 1))
         elif stem:

@@ -54,7 +54,7 @@ NOUNS = {
     "role": "role|title|job title|position|occupation|profession",
     "school": "school|uni|university|college|kindergarten|nursery|daycare|preschool",
     "major": "major|degree",
-    "car": "car|vehicle|truck",
+    "car": "car|vehicle|truck|daily driver",
     "bike": "bike|bicycle",
     "phone": "phone|mobile|cell|cellphone|smartphone|cell phone",
     "telephone": "(phone|mobile|cell|contact|my|my new|, new) number",
@@ -62,7 +62,7 @@ NOUNS = {
     "name": "name(|d)|called|first name",
     "surname": "surname|(last|family) name",
     "nickname": "nickname",
-    "favourite": "favo(u|)rite|fav|fave|go to (order|drink)|like * (best|most)",
+    "favourite": "favo(u|)rite|fav|fave|go to (|*) (order|drink)|the best * for me|like * (best|most)",
     "like": "like(|s)|love(|s)|enjoy(|s)|adore(|s)|(am|really) into|fan of|prefer(|s)",
     "dislike": "hate(|s)|dislike(|s)|can not stand|detest|sick of",
     "allergy": "allerg(y|ic|ies)|intoleran(t|ce)",
@@ -70,6 +70,13 @@ NOUNS = {
     "food": "food|dish|meal",
     "film": "film|movie",
     "rent": "rent",
+    "student": "student|graduated",
+    "learn": "learn(|s|ing)|stud(y|ies|ying)|speak(|s)|play(|s|ing)",
+    "username": "username|user name|handle|gamertag",
+    "timezone": "time zone|timezone",
+    "swim": "swim(|s|ming)",
+    "volunteer": "volunteer(|s|ing)",
+    **{noun: noun for noun in ("coffee", "tea", "meat", "piano", "guitar", "tennis", "golf", "yoga")},
     "salary": "salary|wage(|s)|income|(a|pay) (raise|rise)",
     "weight": "weight",
     "birthday": "birthday|bday",
@@ -80,32 +87,33 @@ NOUNS = {
     "record": "record|personal best|pb|high score|best time",
     "commute": "commute(|s)",
     "smoke": "smok(e|es|er|ing)|cigarette(|s)",
-    "alcohol": "alcohol|booze|drinking ,",
+    "alcohol": "alcohol|booze|teetotal|sober|drink(|ing) > (,|again|anymore)",
     "run": "run(|s|ning|ner)|jog(|s|ging)",
     "reply": "(reply|replies|answer|answers|respond|response|responses)",
     **{noun: noun for noun in ("bank", "gym", "office", "team", "diet", "hair", "age", "editor", "browser")},
 }
 
 STATES = {
-    "home": f"""(live|lives|living) {ADVERB} (in|at|on)|(based|settled|settling) in|reside(|s) in
+    "home": f"""(live|lives|living) {ADVERB} (in|at)|(live|lives|living) on * (street|road|avenue|lane|floor)
+        |(have|has) (lived|been living) in|(rent|renting) a * in|am a * resident|(based|settled|settling) in|reside(|s) in
         |(moved|relocated|emigrated|moving) (|back|house|over|out|up|down|here) (to|into)|moved from * to
         |moved in with|(home|house|flat|apartment|place) is {ADVERB} (in|on|at)|new (flat|apartment|place) in
         |new (house|home) in|home is|call * home|(the|our|my) move to""",
     "household": """(live|lives|living) (with|alone|on my own|by myself)|moved (|back) in (with|together)
         |share a (flat|house|apartment) with""",
     "job": f"""(work|works|working) {ADVERB} (at|for)|(work|works|working) as * (at|for)|employed (at|by)
-        |(job|position|role|gig|offer) (at|with)|(got|have|started|landed|found|,) (|a) new (job|gig)|(changed|switched) (jobs|companies)
-        |(started|starting|start) (at|work at)|hired (by|at|me)|first (day|week) at|(am|is) (a|an) * at
+        |(job|position|role|gig) (at|with)|(got|have|started|landed|found|,) (|a) new (job|gig)|(changed|switched) (jobs|companies)
+        |(started|starting) (at|work at)|(have|has) worked (at|for)|hired (by|at)|first (day|week) at|(am|is) (a|an) (|*) {TRADE} at
         |unemployed|laid off|(got|was|been) (fired|sacked)|made redundant|between jobs|retired|self employed
         |joined * as|(i|have|just|,) joined * (inc|ltd|labs|corp|company|firm|startup)|(went|gone|am) freelance|out of work|lost my job""",
-    "role": f"""(am|is|became) (|now) (a|an|the) (|*) {TRADE}
+    "role": f"""(am|is|became) (|now) (a|an|the) (|*) {TRADE}|(am|is) (a|an) (|*) {TRADE} at
         |(work|works|working|job) {ADVERB} as|promoted|retrained as|(changed|switched) careers
-        |made me (a|head|lead)|by (trade|profession)|retired|unemployed""",
+        |made me (a|head|lead)|(work|works|am) in (marketing|sales|finance|tech|retail|hr)|by (trade|profession)|retired|unemployed""",
     "team": "(am|is|work) (on|in) the * (team|department)|(moved|transferred) to * (team|department)",
     "boss": "report(|s|ing) (|now) to",
     "school": """(study|studies|studying|student|enrolled) at|attends|(transferred|transferring) to
         |(go|goes|going) to * (school|university|college|primary|elementary|high|academy|nursery)
-        |(changed|switched) schools|started at * (school|primary|academy|college|university)""",
+        |graduated|(changed|switched) schools|started at * (school|primary|academy|college|university)""",
     "major": "major(|s|ing) in|(changed|switched) (|my) major(|s)",
     "grade": """in (#|first|second|third|fourth|fifth|sixth) (|st|nd|rd|th) grade|in (year|grade) #
         |(started|starts) * grade|freshman|sophomore|(first|second|third|final) year (student|of)""",
@@ -120,12 +128,12 @@ STATES = {
     "nickname": "call me|go by|goes by|address me as|refer to me as",
     "age": f"""(am|is) {ADVERB} # (,|now|and|years old|today)|turn(ed|s) #|am (a|an) # year old
         |# (th|st|nd|rd) birthday (today|was)""",
-    "weight": "weigh(|s|ed|ing)|(down|up|am) (to|at) # (kg|kilos|lbs|pounds|stone)|scale(|s) (says|said|say)",
+    "weight": "weigh(|s|ed|ing)|am # (kg|kilos|lbs|pounds|stone)|(down|up|am) (to|at) # (kg|kilos|lbs|pounds|stone)|scale(|s) (says|said|say)",
     "height": "# (cm|feet|foot) tall|am # (cm|foot)",
     "salary": "(earn|earns|earning)|(make|makes|making) * (a|per) (year|month|hour)|got a (raise|pay rise)",
     "rent": "pay * (in|for) rent|pay # rent",
     "status": f"""(am|is|are) {ADVERB} (single|married|engaged|divorced|separated|widowed)|single (again|now)
-        |(got|gotten|newly|happily) (married|engaged|divorced)|broke up|broken up|split up|tied the knot
+        |(got|gotten|newly|happily) (married|engaged|divorced)|divorced|broke up|broken up|split up|(am|is|started) seeing a (guy|girl|man|woman)|tied the knot
         |dating|in a relationship|(have|got) a (|new) (girlfriend|boyfriend)|seeing someone|dumped me""",
     "diet": f"""(am|is|went|gone|became|been|turned|being) {ADVERB} (|a|fully|strictly) (vegan|vegetarian)
         |pesc(a|e)tarian|veggie now|omnivore|flexitarian|(eat|eats|eating) (meat|fish|chicken) (again|now)
@@ -144,6 +152,7 @@ STATES = {
         |(short|shorter|brief|concise|long|longer|detailed|thorough) (answers|replies|responses|explanations)""",
     "units": "metric|imperial",
     "degrees": "celsius|fahrenheit",
+    "timezone": "(am|are) on * time > (now|,)",
     "pronouns": "pronouns",
     "reading": "(am|currently|now|started) reading",
 }
@@ -159,7 +168,7 @@ KINDS = {
     "language": """english|french|german|spanish|italian|portuguese|japanese|korean|chinese|mandarin|russian
         |arabic|dutch|swedish|greek|turkish|polish|hindi""",
     "colour": "red|blue|green|yellow|purple|pink|black|white|gr(e|a)y|brown|blond(|e)|silver|teal|ginger",
-    "dwelling": "(a|an) (|*) (flat|apartment|house|studio|dorm|cottage|bungalow|condo|houseboat|cabin|van)",
+    "dwelling": "flat|apartment|house|studio|dorm|cottage|bungalow|condo|houseboat|cabin|van",
     "street": "street|road|avenue|lane|drive ,|rue|floor|boulevard",
     "country": """the (uk|us|usa|states|netherlands|countryside|suburbs|city)|england|scotland|wales|ireland|france
         |germany|spain|portugal|italy|japan|korea|china|canada|australia|india|brazil|mexico|sweden|norway
@@ -200,30 +209,39 @@ MEASURES = {
     "dose": "# (mg|mcg|ml|iu|units|milligrams|micrograms)",
     "length": "# (km|miles|cm|metres|meters|feet|inches)",
     "duration": "# (minutes|minute|min|mins|hours|hour|seconds)",
+    "year": "(in|since|of) # > ,",
     "years": "# (years|year|months|weeks) (|old)",
 }
 
 CUES = {
-    "change": """instead|switch(|ed|ing)|finished moving|retrained|swapped|chang(ed|ing) (|it) to|changed|replac(ed|ing)|traded|upgraded
+    "change": """instead|instead of|switch(ed|ing)|switch > (to|from)|made the (jump|switch|move)|(gone|went) over to|ported|slipped to
+        |grown to|grew to|(fell|jumped|climbed|shrank|shrunk) to|overtaken|refinanced|remortgaged|cut my hair|finished moving|retrained|swapped|chang(ed|ing) (|it) to|changed|replac(ed|ing)|traded|upgraded
         |downgraded|renamed|rescheduled|postponed|pushed (|back)|(brought|moved) forward|moved|shifted|bumped
         |(went|gone|is|am|are|going) (up|down) to|(went|gone) (up|down)|(up|down) to #|raised (|*) to|increased|upped
         |lowered|reduced|decreased|doubled|halved|dropped to|rose to|cut * to|cut (down|back)|extended|delayed
         |became|promoted|transferred|relocated|from now on|going forward|took over|taken over|dyed|repainted
         |migrated|converted|reassigned|updated|improved|beat my|new (record|personal best|pb)|put * up to""",
-    "now": """now|nowadays|these days|currently|lately|again|so far|new|at the moment|as of|turned #|just hit
+    "promotion": "promot(ed|ion)",
+    "fresh": "new|currently|lately|at the moment",
+    "since": "(have|has) (been|lived|worked|had)",
+    "condition": "when|whenever",
+    "gone": """died|passed away|passed ,|dead|put (|*) (down ,|to sleep)|rehomed|(gave|given) (|*) away|moved out
+        |lost (my|our) * ,|sold|ran away""",
+    "long ago": "years ago|back in #|when i was",
+    "now": """now|nowadays|these days|again|so far|as of|turned #|just (hit|passed|crossed)|(hit|passed) #
         |(starting|from|since) (|next|this|last) (week|month|monday|today)|reached""",
     "correction": """actually|correction|i meant|i mean|sorry|oops|my (bad|mistake)|typo|scratch that|misspoke
-        |(was|got it|got that|had it) wrong|wait|turns out|in fact|mixed up|make that|update ,|after all""",
+        |(was|got it|got that|had it|got the *) wrong|wait|turns out|in fact|mixed up|make that|update ,|after all""",
     "addition": """also|another|too ,|as well|additional(|ly)|in addition|on top of|besides|(a|my) second|other
         |extra|not only|on the side|one of|plus|both|alongside|sometimes|added|one more""",
-    "ended": """no longer|anymore|no more|quit(|ting)|stopped|(gave|given|giving) (|*) up|sold|cancel(l|)ed
+    "ended": """instead of|no longer|anymore|no more|quit(|ting)|stopped|(gave|given|giving) (|*) up|sold|cancel(l|)ed
         |(got|gotten) rid of|ditched|dropped (|out)|(i|have|he|she|just|,) left|resigned|died|passed away|passed ,
         |(gave|given) (|*) away|put (|*) (down ,|to sleep)|rehomed|broke up|broken up|split up|divorced|ended
         |called off|is (off|over) ,|(came|come|am|went|gone|me) off|finished|done with|paid off|closed|scrapped
         |(grew|grown) out of|outgr(ew|own)|recovered|healed|cleared up|(is|are) gone|moved out|graduated|stolen
-        |laid off|fired|sacked|retired|lost (my|our)|fell through|totaled|unsubscribed|deleted|shaved off|, stop|please stop|can stop""",
-    "negation": "not|never|no (need|longer)|have no|can not stand|hate(|s)|dislike(|s)",
-    "past": """used to|grew up|back in #|when i was|as a (kid|child|teenager|student)|years ago|previously
+        |laid off|fired|sacked|retired|lost (my|our) (job|dog|cat|phone) > ,|lost interest|ran away|(is|s|got) (fixed|repaired)|fell through|totaled|unsubscribed|deleted|shaved off|, stop|please stop|can stop""",
+    "negation": "not|teetotal|sober|never|no (need|longer)|have no|can not stand|hate(|s)|dislike(|s)",
+    "past": """used to|grew up|when i was|as a (kid|child|teenager|student)|my first job|previously
         |former(|ly)|originally|(my|our) (old|previous|last) (job|car|boss|flat|house|phone|address|school)
         |born|lived|worked|before that""",
     "unsure": """might|maybe|perhaps|thinking (of|about)|considering|hop(e|ing) to|want(|s) to|would (like|love)
@@ -238,15 +256,17 @@ CUES = {
         |broken|old|slow|fast|big|small|tiny|huge|expensive|cheap|busy|sick|ill|late|loud|noisy|strict|kind|hard
         |easy|boring|stressful|fun|fine|dead|dirty|cold|hot|far|close|long|away|mess|nightmare|killing|acting
         |making|being|getting|going|driving me|always|high|low|full|empty|cracked|friendly|rude|on leave
-        |pregnant|retiring|leaving|tired|happy|upset|worried|stressed|angry|funny|tall|is from""",
+        |pregnant|useless|retiring|leaving|tired|happy|upset|worried|stressed|angry|funny|tall|is from""",
 }
 
 GRAMMAR = {
+    "becomes": "(changed|switched|moved|swapped) * to",
+    "from": "(changed|switched|moved|went|gone|migrated|upgraded) (|*) from > * to",
     "self": "i|we|me",
     "other": "he|she|his|her",
     "it": ", (it|that)|(make|made|moved|changed|pushed|raised|upped) (it|that)",
-    "link": "is|are|(he|she|it|that|name|who) s|s (#|now|called)|will be|goes by|has been|have been",
-    "inverse": "(is|as) (|now) (my|our)",
+    "link": "is|are|(he|she|it|that|name|who) s|s > (#|called|a|an|on|at|in|$)|will be|goes by|has been|have been",
+    "inverse": "(is|as) (|now) (my|our)|is > home",
     "joint": "and|but|because|since|so|though|although|while|after|when|which|instead of|rather than",
     "with": "(with|for|to|from|at|near|of|by|like|than|about|visit|visiting) (|my|our|the|a|an)",
     "some": "a|an|some",
@@ -257,11 +277,12 @@ FILLER = """a|an|the|my|our|his|her|their|its|mine|your|you|it|this|that|these|t
     |on|at|by|for|with|from|as|into|up|down|out|off|over|back|about|around|or|than|then|just|really|very|still
     |so|quite|pretty|much|all|every|each|per|only|always|usually|mostly|normally|finally|officially|already|ever
     |please|remember|note|fyi|btw|by the way|oh|ok|okay|well|yeah|yes|no|hey|lol|um|anyway|news|guess what|know
-    |they|gave|mentioned|reminder|them|him|us|what|who|some|any|one|ones|started|use|uses|using|take
+    |they|doing|see|seeing|gave|everything|found|mentioned|reminder|them|him|us|what|who|some|any|one|ones|started|use|uses|using|take
     |takes|taking|keep|bought|(last|next|this) (week|month|year|weekend)|yesterday|today|tomorrow|ago|recently
     |st|nd|rd|th|totally|completely|absolutely|definitely|big news|good news|sadly|these days|own|think"""
 
-PLAIN = """hot dog|new (york|zealand|jersey|delhi|orleans|mexico|year|years)|moved to tears|live in fear
+PLAIN = """(finished|left) (work|school) (early|late|at)|(started|starting) at #|left (my|the) * (at|in|on)
+    |hot dog|new (york|zealand|jersey|delhi|orleans|mexico|year|years)|moved to tears|live in fear
     |(living|live) on (coffee|a budget)|works for me|call me (back|later|when|if|tomorrow)|phone (case|bill|charger)
     |car (seat|park|wash)|used to it|(am|get|got|getting) used to|looking forward|not (bad|sure)|left handed
     |can not wait|sold out|stopped (by|at)|dropped (off|by)|never (miss|forget)|instead of that|dog walker
@@ -283,6 +304,8 @@ ENGLISH = Language(
         r"\bany more\b": "anymore",
         r"\bonce a\b": "1 times a",
         r"\b(?:like|as) i (?:said|mentioned)": "",
+        r"^((?:my )?\w+) and I\b": r"we with \1",
+        r"\b(she|he|they)/(\w+)": r"\1\2",
         r"\btwice\b": "2 times",
         r"\bo'clock": "oclock",
         r"(?<=[a-z]): (?=[\d$€£])": " is ",
@@ -292,9 +315,10 @@ ENGLISH = Language(
     numerals={word: value for value, word in enumerate(NUMERALS.split())},
     word=r"[^\W\d_]+",
     ending=r"(?<=\w{3})(?:(?<=([bgmnpt]))\1)?(?:ings?|ed)$|(?<=\w{3})(?:ies|es|(?<!s)s|e|y)$",
+    adjective=r"^[a-z]{3,}(?:ing|ed|less|ful|ous|ive|[ai]ble|ish|ic|ant|ent|blind)$",
     reach=4,
     verb_last=False,
-    baseline=0.0,
+    trust=1.0,
     people=PEOPLE,
     nouns=NOUNS,
     states=STATES,

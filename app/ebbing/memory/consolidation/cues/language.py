@@ -20,9 +20,10 @@ class Language:
     numerals: Mapping[str, int]
     word: str  # a pattern for a word that no table knows
     ending: str  # a pattern for what to strip from such a word
+    adjective: str  # a pattern for such a word that describes, and so is no name or value
     reach: int  # how many words or characters `*` may skip
     verb_last: bool
-    baseline: float  # how much more alike than English ones the embedder finds unrelated sentences
+    trust: float  # what a similarity is worth beside one in English; unrelated Korean sentences score 0.7
 
     people: Table  # relations, roles and pets
     nouns: Table  # words that mean the same, within and across languages
