@@ -28,6 +28,7 @@ NARROWER = _table(
         "study": "school",
         "age": "birth_year",
         "plan": "appointment",
+        "time": "weekday",
     }
 )
 
@@ -35,6 +36,7 @@ NARROWER = _table(
 HINTS = _table(
     {
         "job": "role",
+        "regimen": "medicine",
         "music": "instrument",
         "home": "house",
         "hobby": "like music book film",
@@ -47,6 +49,7 @@ HINTS = _table(
         "study": "language",
         "school": "study",
         "commute": "vehicle",
+        "game": "hobby",
         "vehicle": "commute",
         "mother": "parent",
         "father": "parent",
@@ -67,6 +70,7 @@ CAUTIONS = _table(
         "alcohol": "alcohol pregnancy",
         "medicine": "drug_allergy medicine pregnancy",
         "doctor": "allergy medicine condition pregnancy",
+        "regimen": "regimen",
         "dentist": "drug_allergy medicine",
         "symptom": "drug_allergy medicine",
         "sport": "injury pregnancy",
@@ -96,7 +100,7 @@ BEARS_ON = _table(
         "flight": "fear height",
         "colour": "eyesight",
         "gift": "hobby",
-        "travel": "fear",
+        "travel": "fear condition",
         "leisure": "hobby",
         "clothes": "size",
         "shoes": "size",
@@ -121,6 +125,11 @@ RIVALS = tuple(
     )
 )
 
+# A memory about one of these needs no other to be understood, and is seldom about anything else.
+SELF_CONTAINED = frozenset(
+    {"person", "pet", "home", "hometown", "job", "study", "health", "diet", "own_name", "age", "birthday"}
+    | {"vehicle", "instrument", "sport", "language", "like", "dislike"}
+)
 # What is asked of a subject, not the subject: alone, they say little about which memory is meant.
 ASPECTS = frozenset({"name", "like", "dislike", "time", "amount", "place", "plan", "minor", "who"})
 # Phrases that carry no subject at all.
@@ -133,10 +142,10 @@ def with_broader(concept: str) -> frozenset[str]:
     return frozenset({concept}).union(*broader)
 
 
-def allergies(concepts: set[str]) -> set[str]:
-    """The kinds of allergy that a memory with these concepts may tell of. An unknown cause is either."""
+def inferred(concepts: set[str]) -> set[str]:
+    """What a memory with these concepts tells of besides. An allergy of unknown cause may be to anything."""
     if "allergy" not in concepts:
-        return set()
+        return {"regimen"} if "medicine" in concepts else set()
     kinds = {"food": "food_allergy", "medicine": "drug_allergy"}
     known = concepts & {*kinds, "irritant", "pet"}
     return {kind for cause, kind in kinds.items() if cause in known or not known}

@@ -14,7 +14,8 @@ from ebbing.memory.ranking.concepts import (
     CAUTIONS,
     HINTS,
     RIVALS,
-    allergies,
+    SELF_CONTAINED,
+    inferred,
     is_someone,
     with_broader,
 )
@@ -28,21 +29,24 @@ from ebbing.memory.records import Memory, Vectors
 WORDS, WORDS_INSTEAD = 0.6, 0.25  # for accounting for every word
 NAMED, IMPLIED = 0.9, 0.4  # of a word's credit, through a concept that it names or only points to
 CAUTION, BEARING = 0.6, 0.35
+ALLERGY_FIRST = 0.2
 CALLED_BY_NAME = 0.3
 ON_TOPIC = 0.12  # for sharing any subject, however long the message
 LACKING, LACKING_IF_OPEN = 0.28, 0.45  # for lacking a word that is essential
 # Of being about the wrong person and the wrong thing. Whoever a dinner is for, the family's allergies matter.
 POINTED_COSTS, LOOSE_COSTS = (1.1, 0.45), (0.08, 0.15)
+ELSEWHERE = 0.12
 TYPICAL_STORE = 50  # in a smaller store, counts say little about which words are common
 INTRODUCTIONS = 5  # memories of a person that are searched for their name
 
+_ALLERGIES = {concept_term("food_allergy"), concept_term("drug_allergy")}
 _ABOUT_ANOTHER = concept_term("about another")
 
 
 def index_terms(text: str) -> set[str]:
     """A memory's words and concepts, and marks for whom it is about."""
     concepts = concepts_of(text)
-    found = {*terms(text), *map(concept_term, concepts | allergies(concepts))}
+    found = {*terms(text), *map(concept_term, concepts | inferred(concepts))}
     if "person" in concepts or "pet" in concepts:
         found.update(map(_name_term, names_in(text)))
         if not shows("takes_part", normalise(text)):
@@ -99,7 +103,7 @@ class Matcher:
             fit -= cost * (1 - np.min(essential, axis=0))
         if self.ask.intent != "keyword":
             person, thing = POINTED_COSTS if self.ask.is_pointed else LOOSE_COSTS
-            fit -= person * (self._wrong_person(rows) & ~by_name) + thing * self._wrong_thing(rows)
+            fit -= ELSEWHERE * self._about_something_else(rows, subjects) + person * (self._wrong_person(rows) & ~by_name) + thing * self._wrong_thing(rows)
         return fit
 
     def bearing(self, rows: Rows) -> Scores:
@@ -107,7 +111,12 @@ class Matcher:
         gains = np.maximum(
             CAUTION * self._any(self._cautions, rows), BEARING * self._any(self._bearing, rows)
         )
+        gains += ALLERGY_FIRST * self._any(self._cautions & _ALLERGIES, rows)
         return np.asarray(gains, dtype=np.float32)
+
+    def stands_alone(self, rows: Rows) -> Mask:
+        """Which memories have a subject of their own."""
+        return self._any(map(concept_term, SELF_CONTAINED), rows)
 
     def _essential(self) -> list[Word]:
         """The words that a memory can't lack and still be the answer."""
@@ -127,7 +136,7 @@ class Matcher:
     def _other_ways(self, word: Word) -> dict[str, float]:
         """The terms that stand in for a word, each with the credit that it earns."""
         unhelpful = {"minor", "other"} if self.ask.intent in ("self", "open", "keyword") else ASPECTS
-        hinted = (word.signs - ASPECTS).union(*(HINTS.get(name, ()) for name in word.names))
+        hinted = (word.signs - ASPECTS - {"weekday"}).union(*(HINTS.get(name, ()) for name in word.names))
         credits = {concept_term(concept): IMPLIED for concept in hinted}
         credits |= {concept_term(concept): NAMED for concept in word.names - unhelpful}
         if "who" in word.names:
@@ -156,6 +165,12 @@ class Matcher:
         for term in terms:
             found |= self._postings.holds(term, rows)
         return found
+
+    def _about_something_else(self, rows: Rows, subjects: Mapping[Word, Scores]) -> Mask:
+        """For a pointed question, the memories with a known subject that share none with it."""
+        if not (self.ask.is_pointed and subjects):
+            return np.zeros(len(rows), dtype=np.bool_)
+        return np.asarray(self.stands_alone(rows) & (np.max(list(subjects.values()), axis=0) < IMPLIED))
 
     def _wrong_person(self, rows: Rows) -> Mask:
         words = self.ask.words

@@ -15,6 +15,8 @@ from ebbing.memory.records import Memory, Recall, Vectors
 SHORTLIST = 40
 NEAR_MISSES = 5
 NEAR = 0.25  # how far short of the needed fit a near miss may fall
+CONTEXT = 0.7  # of the way from its own fit to that of a hit in the same message
+CONTEXT_HITS, LEAST_IN_CONTEXT, MOST_IN_A_MESSAGE = 3, 0.25, 8
 NEWER = 0.03  # the most that being newer counts for
 NEWER_DAYS = 30.0
 ON_THE_DAY, DAY_ALONE = 0.15, 1.0  # for a memory of the day asked about; when nothing else is asked
@@ -129,7 +131,7 @@ class MemoryIndex:
         due, said = facts["due"], facts["said_on"]
         if ask.intent not in ("self", "open", "keyword") or not (query.days or query.about_upcoming):
             return np.zeros(len(facts), dtype=np.float32)
-        alone = not any(word.is_subject for word in ask.words)
+        alone = not ask.has_subject
         if query.days is None:  # plans gone by count a little, so that `explain` can tell of them
             on_the_day = np.where(due >= local_day(at).toordinal(), 1, (due > 0) / 2)
         else:
@@ -139,12 +141,23 @@ class MemoryIndex:
                 on_the_day |= (said >= first) & (said <= last) & (due == 0)
         return np.asarray(on_the_day * (DAY_ALONE if alone else ON_THE_DAY), dtype=np.float32)
 
+    def _context(self, rows: Rows, fits: Scores, matcher: Matcher) -> Scores:
+        """What a detail gains by sharing a message with a good hit, which may hold the words it lacks."""
+        said, gains = self._facts.cells["said"][rows], np.zeros_like(fits)
+        is_detail = (fits >= LEAST_IN_CONTEXT) & ~matcher.stands_alone(rows)
+        for place in best_rows(fits, CONTEXT_HITS).tolist():
+            together = said == said[place]
+            if self._memories[rows[place]].sources and together.sum() <= MOST_IN_A_MESSAGE:
+                gains = np.maximum(gains, CONTEXT * (fits[place] - fits) * (together & is_detail))
+        return gains
+
     def _fitting(self, query: Query, matchers: list[Matcher], rows: Rows, at: datetime) -> list[Verdict]:
         if not len(rows):
             return []
         vectors, said = self._vectors.cells[rows], self._facts.cells["said"][rows]
         newer = NEWER / (1 + (said.max() - said) / 86400 / NEWER_DAYS)
         fits = np.array([m.fit(rows, vectors) + self._dated(query, m.ask, rows, at) for m in matchers])
+        fits += self._context(rows, fits.max(axis=0), matchers[0])
         scores = fits + np.array([matcher.bearing(rows) for matcher in matchers])
         margins = scores - np.array([[bar(ask, len(self._memories))] for ask in query.asks])
         asked_for = np.any([_asks_for(ask, fit) for ask, fit in zip(query.asks, fits, strict=True)], axis=0)

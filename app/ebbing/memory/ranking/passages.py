@@ -112,7 +112,7 @@ class PassageIndex:
         if not self._pieces or not query.asks:
             return []
         meaning = self._meaning(query)
-        if query.about_past and not any(word.is_subject for word in query.asks[0].words):
+        if query.about_past and not query.asks[0].has_subject:
             fits, score = self._recap(query)
         else:
             fits, score = self._matching(query, meaning)

@@ -8,7 +8,7 @@ from datetime import datetime
 import numpy as np
 
 from ebbing.memory.clock import local_day
-from ebbing.memory.ranking.concepts import ASPECTS, EMPTY, is_someone
+from ebbing.memory.ranking.concepts import ASPECTS, EMPTY, is_someone, with_broader
 from ebbing.memory.ranking.cues import LANGUAGES, shows
 from ebbing.memory.ranking.dates import Days, days_meant
 from ebbing.memory.ranking.intent import Intent, intent_of
@@ -44,6 +44,10 @@ class Word:
         return self.weight > ASPECT_WEIGHT
 
     @property
+    def is_kin(self) -> bool:
+        return any("person" in with_broader(name) for name in self.names)
+
+    @property
     def is_someone(self) -> bool:
         return any(map(is_someone, self.names))
 
@@ -60,7 +64,13 @@ class Ask:
 
     @property
     def concepts(self) -> frozenset[str]:
-        return self.occasions.union(*(word.concepts for word in self.words))
+        named = frozenset(concept for word in self.words for concept in word.concepts)
+        return named if "regimen" in named else named | self.occasions
+
+    @property
+    def has_subject(self) -> bool:
+        """Whether it asks about more than a time."""
+        return any(word.is_subject and "weekday" not in word.signs for word in self.words)
 
     @property
     def is_pointed(self) -> bool:
@@ -114,7 +124,11 @@ def _ends(text: str) -> str:
 
 def _read(text: str) -> _Reading:
     plain = normalise(text)
-    return _Reading(text, intent_of(plain), tuple(dict.fromkeys(_words(plain))), shows("question", plain))
+    intent, words = intent_of(plain), tuple(dict.fromkeys(_words(plain)))
+    has_stranger = any(word.weight >= 1 and not word.concepts for word in words)
+    if intent == "open" and not has_stranger and any(word.is_kin for word in words):
+        intent = "self"  # "how is Mum?", but not "who is Hamlet's mother?"
+    return _Reading(text, intent, words, shows("question", plain))
 
 
 def _readings(ends: str, text: str) -> list[_Reading]:

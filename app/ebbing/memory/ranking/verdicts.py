@@ -22,12 +22,12 @@ BARS: dict[Intent, float] = {
     "remark": 0.62,
     "world": 1.5,
 }
-POINTED_BAR = 0.42  # "what's my blood type?" has an answer or none; a likely guess is no use
+POINTED_BAR = 0.33  # "what's my blood type?" has an answer or none; a likely guess is no use
 RAMBLING = 20  # words; so long a message brushes against everything
 SURE = 0.5  # a fit that is no accident in a store of any size
 SMALL_STORE, CHANCE = 10, 0.05  # past this size, chance matches get this much better with each e-fold
-DIMMED = 0.06  # the further fit needed as retention falls to nothing
-TAIL = 0.65  # the share of the best hit's score that another must reach
+DIMMED = 0.05  # the further fit needed as retention falls to nothing
+TAIL = 0.62  # the share of the best hit's score that another must reach
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def bar(ask: Ask, stored: int) -> float:
     """The fit that a memory needs for this reading, among `stored` memories."""
     base = POINTED_BAR if ask.intent == "self" and ask.is_pointed else BARS[ask.intent]
     if len(ask.words) > RAMBLING:
-        base = max(base, POINTED_BAR)
+        base = max(base, BARS["task"])
     return max(base, min(base + CHANCE * math.log(stored / SMALL_STORE), SURE))
 
 
@@ -70,16 +70,13 @@ def judge(memory: Memory, query: Query, at: datetime, *, margin: float, asked_fo
 
 
 def without_tail(verdicts: list[Verdict]) -> list[Verdict]:
-    """Turns away what falls well short of the best hit, unless it was said in the same breath."""
+    """Turns away what falls well short of the best hit."""
     best = next((verdict for verdict in verdicts if verdict.reason == "recalled"), None)
-    if best is None:
-        return verdicts
-
-    def is_tail(verdict: Verdict) -> bool:
-        share = TAIL / 2 if _said_together(verdict.memory, best.memory) else TAIL
-        return verdict is not best and verdict.score < max(share * best.score, SURE)
-
-    return [replace(v, reason="weak") if v.reason == "recalled" and is_tail(v) else v for v in verdicts]
+    floor = max(TAIL * best.score, SURE) if best else 0
+    return [
+        replace(v, reason="weak") if v.reason == "recalled" and v is not best and v.score < floor else v
+        for v in verdicts
+    ]
 
 
 def within(k: int, verdicts: list[Verdict]) -> list[Verdict]:
@@ -87,7 +84,3 @@ def within(k: int, verdicts: list[Verdict]) -> list[Verdict]:
     recalled = [verdict for verdict in verdicts if verdict.reason == "recalled"]
     crowded_out = [replace(verdict, reason="no room") for verdict in recalled[k:]]
     return recalled[:k] + crowded_out + [verdict for verdict in verdicts if verdict.reason != "recalled"]
-
-
-def _said_together(one: Memory, other: Memory) -> bool:
-    return any(mine.key == theirs.key != "" for mine in one.sources[-1:] for theirs in other.sources)

@@ -39,9 +39,8 @@ like: like love favourite enjoy prefer preference adore fond fan into obsessed b
     my_go_to
 dislike: dislike hate detest cant_stand dont_like loathe least_favourite avoid
 time: when date day time how_long how_often | today tonight tomorrow yesterday week weekend month year morning
-    afternoon evening ago last next recently usually currently monday tuesday wednesday thursday friday
-    saturday sunday january february march april june july august september october november december hour
-    minute earlier previous previously before
+    afternoon evening ago last next recently usually currently january february march april june july august
+    september october november december hour minute earlier previous previously before
 amount: how_many how_much number total count many | two three four five six seven eight nine ten twelve twenty
     dozen hundred
 place: where wheres city town country place area location
@@ -50,7 +49,7 @@ minor: use make take need want give put find look try keep good new old first st
     main current little big full right one way start pick choose bring come think brand model make_of write
     draft short list form fill_in fill_out careful aware mind watch_out safe anything something follow
     together fine exist involve at_home book_a book_the book_an book_me rent_a rent_an under given long bad
-    sensible call
+    sensible call people
 person: | someone
 family: family relative kin household
 partner: partner spouse other_half significant_other married marry fiance fiancee engaged dating
@@ -108,22 +107,22 @@ wedding: wedding anniversary married marry | honeymoon engaged romantic
 home: live living home address based reside resident neighbourhood postcode zip_code timezone time_zone
     my_city my_town | moved move_to relocated settled flat apartment
 hometown: hometown home_town grow_up i_from im_from am_from come_from originally raised_in born birthplace
-    native childhood roots nationality home_country back_home home_for_christmas home_for_the_holidays |
-    citizen
+    native childhood roots nationality home_country back_home home_for_christmas home_for_the_holidays
+    brought_up | citizen
 house: house flat apartment condo rent mortgage lease floor bedroom | bungalow cottage studio balcony kitchen
-    oven hob
+    oven hob stairs lift elevator
 nearby: near_me nearby near_here around_here local in_my_area weather forecast umbrella day_trip close_to_home
 job: job work occupation profession career employer employed company workplace for_a_living for_work office
-    firm job_title | shift freelance retired hired promoted intern salary teach self_employed business nurse
-    teacher engineer developer programmer designer accountant lawyer solicitor barrister paralegal surgeon
-    physician pharmacist midwife paramedic therapist physiotherapist psychologist hygienist veterinarian
-    architect electrician plumber carpenter welder mechanic builder roofer driver pilot chef baker barista
-    bartender waiter waitress cashier clerk receptionist librarian journalist editor translator interpreter
-    photographer illustrator scientist researcher professor lecturer analyst consultant technician operator
-    officer firefighter soldier farmer florist hairdresser barber tailor butcher cleaner postman courier
-    salesman realtor agent assistant administrator director founder ceo recruiter banker auditor actuary
-    surveyor inspector social_worker carer caregiver nanny optician radiographer chemist biologist geologist
-    attendant conductor ranger manage run_a own_a army navy
+    firm job_title what_i_do what_do_i_do_for | shift freelance retired hired promoted intern salary teach
+    self_employed business nurse teacher engineer developer programmer designer accountant lawyer solicitor
+    barrister paralegal surgeon physician pharmacist midwife paramedic therapist physiotherapist psychologist
+    hygienist veterinarian architect electrician plumber carpenter welder mechanic builder roofer driver pilot
+    chef baker barista bartender waiter waitress cashier clerk receptionist librarian journalist editor
+    translator interpreter photographer illustrator scientist researcher professor lecturer analyst consultant
+    technician operator officer firefighter soldier farmer florist hairdresser barber tailor butcher cleaner
+    postman courier salesman realtor agent assistant administrator director founder ceo recruiter banker
+    auditor actuary surveyor inspector social_worker carer caregiver nanny optician radiographer chemist
+    biologist geologist attendant conductor ranger manage run_a own_a army navy keeper
 career: resume cv linkedin interview cover_letter career bio promotion pay_rise
 commute: commute get_to_work get_to_the_office way_to_work | bus train subway metro tram ferry cycle_to_work
     walk_to_work
@@ -166,7 +165,7 @@ sweet: dessert sweets pudding treat candy | cake chocolate ice_cream cookie bisc
     cheesecake pastry pancake muffin donut
 drink: drink beverage | juice soda cola lemonade smoothie milk kombucha
 coffee: coffee cafe caffeine coffee_shop | latte espresso cappuccino americano flat_white mocha decaf cortado
-tea: tea | matcha oolong earl_grey chai chamomile rooibos
+tea: tea cuppa | matcha oolong earl_grey chai chamomile rooibos
 alcohol: alcohol booze wine beer cocktail pub bar | whisky whiskey gin vodka rum cider ipa stout champagne
     sober teetotal dont_drink stopped_drinking quit_drinking
 diet: diet dietary restriction cant_eat dont_eat not_eat never_eat | vegetarian vegan pescatarian veggie
@@ -179,7 +178,8 @@ health: health medical medical_history
 condition: condition illness disease diagnosis diagnosed disorder chronic suffer | asthma asthmatic diabetes
     diabetic epilepsy migraine arthritis hypertension blood_pressure cholesterol thyroid adhd autism
     depression anxiety eczema ibs crohn cancer anemia anaemia insomnia apnea gout ulcer kidney heart_condition
-    pacemaker dyslexia dyslexic colourblind colour_blind deaf wheelchair
+    pacemaker dyslexia dyslexic colourblind colour_blind deaf wheelchair dementia alzheimer parkinson stroke
+    fibromyalgia lupus psoriasis tinnitus endometriosis bipolar ptsd ocd osteoporosis
 injury: injury injured hurt pain surgery operation | broke sprained torn tore fracture knee ankle shoulder hip
     wrist bad_back lower_back slipped_disc sciatica acl physio tendon
 medicine: medicine medication meds drug pill tablets prescription prescribe dose dosage antibiotic painkiller
@@ -206,7 +206,7 @@ sleep: sleep bed bedtime wake get_up alarm | insomnia night_owl early_bird nap
 fear: fear afraid scared phobia terrified frightened | petrified panic claustrophobic freak_out heights
     seasick carsick airsick motion_sickness travel_sick vertigo
 hobby: hobby pastime free_time spare_time for_fun interests leisure | collect collection chess dance dancing
-    birdwatching photography volunteering baking reading choir astronomy
+    birdwatching photography volunteering baking reading choir astronomy ballet salsa tango beekeeping
 leisure: bored day_off this_weekend activity something_fun
 sport: sport exercise workout work_out fitness active training | football soccer tennis badminton squash
     basketball baseball volleyball rugby cricket hockey golf yoga pilates climbing bouldering boxing judo
@@ -250,8 +250,12 @@ insurance: insurance insurer insured policy
 goal: goal aim dream ambition resolution target hope | saving_up saving_for working_towards training_for
 volunteer: volunteer charity donate fundraise
 trouble: problem trouble issue worry worried struggle stress wrong_with | broken crashed leak stopped_working
-style: answer reply response tone format units wording | concise brief bullet_points emoji metric formal
+style: answer reply response tone format units wording spelling | concise brief bullet_points emoji metric
+    formal
 irritant: | pollen hay_fever hayfever dust latex nickel bee wasp sting mould mold
+weekday: | monday tuesday wednesday thursday friday saturday sunday
+regimen: my_medication my_meds my_pills my_tablets current_medication regular_medication what_medication
+    what_meds which_medication
 """
 
 LANGUAGE = Language(
