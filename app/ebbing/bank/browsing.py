@@ -118,7 +118,7 @@ def curve(memory: Memory, at: datetime) -> float:
 
 
 def _quotes(chats: Chats, memory: Memory) -> list[Quote]:
-    quotes = []
+    quotes: list[Quote] = []
     for source in sorted(memory.sources, key=lambda source: source.at, reverse=True):
         if source.event_id and len(quotes) < QUOTES:
             with suppress(NotFoundError):  # its chat was deleted

@@ -9,7 +9,6 @@ from textual.widgets import ContentSwitcher, Footer, Tab, Tabs
 
 from ebbing.bank import MemoryBank
 from ebbing.tui.memories.explorer import Explorer
-from ebbing.tui.memories.messages import JumpToEvent
 from ebbing.tui.memories.writings import JournalTab, PortraitTab, Writings
 
 TabName = Literal["memories", "journal", "portrait"]
@@ -20,6 +19,7 @@ class BrowserScreen(Screen[None]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss", "Back"),
+        Binding("f2", "dismiss", show=False),
         Binding("1", "show('memories')", "Memories", show=False),
         Binding("2", "show('journal')", "Journal", show=False),
         Binding("3", "show('portrait')", "Portrait", show=False),
@@ -60,8 +60,3 @@ class BrowserScreen(Screen[None]):
         page = self._pages[event.tab.id or self._first]
         self.query_one(ContentSwitcher).current = page.id
         page.focus()
-
-    def on_jump_to_event(self, event: JumpToEvent) -> None:
-        event.stop()
-        self.dismiss()
-        self.app.post_message(JumpToEvent(event.chat_id, event.event_id))

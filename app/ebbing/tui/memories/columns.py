@@ -9,7 +9,7 @@ from ebbing.tui.memories.wording import day
 
 GUTTER = 1  # for the mark of a selected row; each column has one blank cell after it
 PIN = "◆"
-BAR_CELLS = 6
+BAR_CELLS = 5
 
 Cell = list[tuple[str, str]]  # pieces of text, each with the name of its look
 
@@ -34,10 +34,11 @@ def _retention(memory: Memory, at: datetime) -> Cell:
     state, left = memory.state(at), memory.retention(at)
     if state in ("superseded", "expired"):
         return [(state, "muted")]
-    halves = round(left * BAR_CELLS * 2)
+    figure = " faded" if state == "faded" else f"{left:>5.0%}"
+    cells = RETENTION.width - len(figure)
+    halves = round(left * cells * 2)
     bar = "━" * (halves // 2) + "╸" * (halves % 2)
-    figure = "faded" if state == "faded" else f"{left:.0%}"
-    return [(bar, state), ("─" * (BAR_CELLS - len(bar)), "track"), (f"{figure:>5}", state)]
+    return [(bar, state), ("─" * (cells - len(bar)), "track"), (figure, state)]
 
 
 def _state(memory: Memory, at: datetime) -> Cell:
@@ -71,8 +72,8 @@ def memory_layout(width: int) -> Sequence[Line]:
         return [(PINNED, TEXT, TOPIC, RETENTION, STRENGTH, STATE, SAID, RECALLED)]
     if width >= 92:
         return [(PINNED, TEXT, TOPIC, RETENTION, STRENGTH, STATE, SAID)]
-    if width >= 70:
-        return [(PINNED, TEXT, TOPIC, RETENTION, STRENGTH, SAID)]
+    if width >= 76:
+        return [(PINNED, TEXT, TOPIC, RETENTION, STRENGTH, replace(STATE, width=7), SAID)]
     figures = (INDENT, RETENTION, STRENGTH, replace(TOPIC, width=0))
     return [(PINNED, TEXT), (*figures, SAID) if width >= 43 else figures]
 

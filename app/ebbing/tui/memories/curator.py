@@ -12,7 +12,7 @@ from textual.widget import Widget
 from ebbing.bank import MemoryBank, browsing
 from ebbing.bank.browsing import Detail
 from ebbing.bank.curation import Keep
-from ebbing.errors import EbbingError, InputError, NotFoundError
+from ebbing.errors import InputError, NotFoundError
 from ebbing.memory.clock import moment
 from ebbing.memory.display import one_line, printable
 from ebbing.memory.expiry import parse_expiry
@@ -21,8 +21,8 @@ from ebbing.tui.dialogs import Choose, Prompt
 from ebbing.tui.memories.editor import Editor
 from ebbing.tui.memories.forget import ForgetScreen
 from ebbing.tui.memories.messages import JumpToEvent, MemoriesChanged
-from ebbing.tui.memories.wording import counted, day, shortened
-from ebbing.tui.work import off_thread, show_error
+from ebbing.tui.memories.wording import day, shortened, tally
+from ebbing.tui.work import attempt, off_thread
 
 UNDO_DEPTH = 50
 LABEL_WIDTH = 120
@@ -48,15 +48,12 @@ class Curator:
 
     def start(self, action: str, memories: Memories, *arguments: object) -> None:
         async def work() -> None:
-            try:
-                if await getattr(self, action)(memories, *arguments):
-                    self._changed(action)
-                    self._owner.app.post_message(MemoriesChanged())
-            except EbbingError as error:
-                show_error(self._owner, error)
+            if await getattr(self, action)(memories, *arguments):
+                self._changed(action)
+                self._owner.app.post_message(MemoriesChanged())
 
         if memories or action in ("add", "undo"):
-            self._owner.run_worker(work, description=action)  # type: ignore[arg-type]
+            attempt(self._owner, work)
 
     # Each action returns whether it wrote to the bank.
 
@@ -73,7 +70,7 @@ class Curator:
         def toggle(ids: list[str]) -> str:
             pinned = not all(memory.pinned for memory in browsing.stored(self._bank.shelf, ids))
             self._curation.set_pinned(ids, pinned)
-            return f"{'Pinned' if pinned else 'Unpinned'} {counted(len(ids))}"
+            return f"{'Pinned' if pinned else 'Unpinned'} {tally(len(ids))}"
 
         ids = _ids(memories)
         return await self._reversibly(ids, lambda: toggle(ids))
@@ -94,12 +91,12 @@ class Curator:
 
     async def topic(self, memories: Memories) -> bool:
         options = [(label, label) for label in self._bank.settings.topic_set.labels]
-        if not (topic := await self._ask(Choose(f"File {counted(len(memories))} under", options))):
+        if not (topic := await self._ask(Choose(f"File {tally(len(memories))} under", options))):
             return False
         return await self._change(memories, "Refiled", lambda ids: self._curation.set_topics(ids, [topic]))
 
     async def expiry(self, memories: Memories) -> bool:
-        title, text = f"When should {counted(len(memories))} expire?", ""
+        title, text = f"When should {tally(len(memories))} expire?", ""
         while (typed := await self._ask(Prompt(title, text, "2027-03-31, in 2 weeks, or never"))) is not None:
             try:
                 until = parse_expiry(typed, moment())
@@ -172,7 +169,7 @@ class Curator:
 
     async def copy(self, memories: Memories) -> bool:
         self._owner.app.copy_to_clipboard("\n".join(printable(memory.text) for memory in memories))
-        self._say(f"Copied {counted(len(memories))}.")
+        self._say(f"Copied {tally(len(memories))}.")
         return False
 
     async def jump(self, memories: Memories, number: int = 0) -> bool:
@@ -182,7 +179,9 @@ class Curator:
             self._say("No chat holds this memory.")
         return False
 
-    async def _ask(self, dialog: Screen[Answer]) -> Answer:
+    async def _ask(self, dialog: Screen[Answer]) -> Answer | None:
+        if not self._owner.screen.is_active:  # a key pressed twice has opened it already
+            return None
         return await self._owner.app.push_screen_wait(dialog)
 
     async def _pick(self, title: str, options: Sequence[tuple[str, Answer]], if_none: str) -> Answer | None:
@@ -206,9 +205,7 @@ class Curator:
     async def _change(self, memories: Memories, verb: str, write: Callable[[list[str]], object]) -> bool:
         def job() -> str:
             write(ids)
-            return (
-                f"{verb} {counted(len(ids)) if memories[0].kind == 'fact' else 'the ' + _name(memories[0])}"
-            )
+            return f"{verb} {tally(len(ids)) if memories[0].kind == 'fact' else 'the ' + _name(memories[0])}"
 
         ids = _ids(memories)
         return await self._reversibly(ids, job)

@@ -9,7 +9,7 @@ from textual.widget import Widget
 from ebbing.bank.browsing import curve
 from ebbing.memory.clock import moment
 from ebbing.memory.records import Memory
-from ebbing.tui.memories.wording import MUTED, day, lines, muted
+from ebbing.tui.memories.wording import MUTED, day, flowed, lines, muted
 
 HEIGHT = 6
 MARGIN = 5  # for the labels on the left
@@ -76,9 +76,7 @@ def plot(memory: Memory, width: int, now: datetime, ahead: datetime | None = Non
         *_area(memory, axis, axis.column(now)),
         Content.assemble(muted("└".rjust(MARGIN)), *ruler.values()),
         muted(" " * MARGIN + first + (last.rjust(columns - len(first)) if columns > 2 * len(first) else "")),
-        Content("  ").join(
-            Content.assemble(mark, muted(f"\N{NO-BREAK SPACE}{name}")) for name, mark in legend.items()
-        ),
+        flowed((Content.assemble(mark, muted(f" {name}")) for name, mark in legend.items()), width),
     )
 
 
@@ -93,15 +91,19 @@ def _area(memory: Memory, axis: _Axis, today: int) -> list[Content]:
     }
     rows = []
     for row in reversed(range(HEIGHT)):
-        cells = []
-        for column, level in enumerate(levels):
-            eighths = max(min(round((level * HEIGHT - row) * 8), 8), 0)
-            if eighths:
-                colour = "$error" if level < memory.threshold else "$primary"
-                cells.append((EIGHTHS[eighths], colour if column <= today else f"{colour} 45%"))
-            elif column == today:
-                cells.append(("┊", TODAY[1]))
-            else:
-                cells.append(THRESHOLD if row == threshold_row else (" ", ""))
+        cells = [
+            _cell(level * HEIGHT - row, level < memory.threshold, column - today, row == threshold_row)
+            for column, level in enumerate(levels)
+        ]
         rows.append(Content.assemble(labels.get(row, " " * (MARGIN - 1)), muted("│"), *cells))
     return rows
+
+
+def _cell(fill: float, is_faded: bool, after_today: int, on_threshold: bool) -> tuple[str, str]:
+    eighths = max(min(round(fill * 8), 8), 0)
+    colour = ("$error" if is_faded else "$primary") + (" 35%" if after_today > 0 else " 75%")
+    if on_threshold and eighths in (0, 8):
+        return THRESHOLD[0], THRESHOLD[1] + (f" on {colour}" if eighths else "")
+    if eighths:
+        return EIGHTHS[eighths], colour
+    return ("┊", TODAY[1]) if after_today == 0 else (" ", "")

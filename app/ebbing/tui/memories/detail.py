@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
 from textual.content import Content
 
 from ebbing.bank import MemoryBank, browsing
@@ -15,13 +12,15 @@ from ebbing.memory.clock import moment
 from ebbing.memory.records import Memory
 from ebbing.tui.memories.columns import PIN
 from ebbing.tui.memories.curve import CurvePlot
-from ebbing.tui.memories.links import Links, link, row
+from ebbing.tui.memories.links import Links, link
 from ebbing.tui.memories.loading import Loader
+from ebbing.tui.memories.reader import Reader
 from ebbing.tui.memories.wording import (
     STATE_COLOURS,
-    counted,
     dated,
     day,
+    distance,
+    flowed,
     heading,
     lines,
     muted,
@@ -29,17 +28,10 @@ from ebbing.tui.memories.wording import (
     shortened,
     words,
 )
+from ebbing.tui.wording import counted
 
 AROUND = 160  # characters of a message shown on each side of the source words
 SOURCE_WORDS = "bold $foreground on $accent 30%"
-
-
-class Reader(VerticalScroll):
-    DEFAULT_CSS = "Reader { scrollbar-size-vertical: 1; }"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("j", "scroll_down", show=False),
-        Binding("k", "scroll_up", show=False),
-    ]
 
 
 class MemoryDetail(Reader):
@@ -56,7 +48,8 @@ class MemoryDetail(Reader):
         self._bank = bank
         self._loader = Loader(self)
         self._summary, self._plot, self._past = Links(), CurvePlot(), Links(id="past")
-        self._shown_id = ""
+        self._shown: Detail | None = None
+        self._ahead: datetime | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._summary, self._plot, self._past)
@@ -72,21 +65,24 @@ class MemoryDetail(Reader):
             lambda detail: self._fill(detail, ahead),
         )
 
+    def on_resize(self) -> None:
+        self._fill(self._shown, self._ahead)
+
     def _fill(self, detail: Detail | None, ahead: datetime | None) -> None:
-        now = moment()
-        self._summary.update(lines(*_summary(detail, ahead or now, now)) if detail else "")
+        if not (detail and self._shown and detail.memory.id == self._shown.memory.id):
+            self.scroll_home(animate=False)
+        self._shown, self._ahead = detail, ahead
+        now, width = moment(), self.size.width - 1  # a scrollbar may come
+        self._summary.update(lines(*_summary(detail, ahead or now, now, width)) if detail else "")
         self._past.update(Content("\n\n").join(_past(detail)) if detail else "")
         self._plot.show(detail.memory if detail and detail.memory.can_fade else None, ahead)
-        if detail and detail.memory.id != self._shown_id:
-            self._shown_id = detail.memory.id
-            self.scroll_home(animate=False)
 
 
 def _do(label: str, action: str, key: str = "", *arguments: object) -> Content:
     return link(label, f"curate_current{(action, *arguments)!r}", key)
 
 
-def _summary(detail: Detail, at: datetime, now: datetime) -> Iterator[Content]:
+def _summary(detail: Detail, at: datetime, now: datetime, width: int) -> Iterator[Content]:
     memory = detail.memory
     state = memory.state(at)
     yield words(memory.text, "bold")
@@ -96,7 +92,7 @@ def _summary(detail: Detail, at: datetime, now: datetime) -> Iterator[Content]:
         muted(f" · {memory.retention(at):.0%} retained · strength {memory.strength:.3g}"),
         muted("".join(f" · {topic}" for topic in memory.topics)),
     )
-    yield row(
+    actions = (
         _do("Unpin" if memory.pinned else "Pin", "pin", "p"),
         _do("Edit", "edit", "e"),
         _do("Topic", "topic", "t"),
@@ -104,6 +100,7 @@ def _summary(detail: Detail, at: datetime, now: datetime) -> Iterator[Content]:
         *([_do("Restore", "restore", "r")] if memory.state(now) != "active" else []),
         _do("Forget", "forget", "d"),
     )
+    yield flowed(actions, width)
     yield Content()
     if detail.rivals:
         yield Content.assemble(("⚑ May conflict with  ", "bold $text-warning"), _do("Settle", "settle", "v"))
@@ -112,27 +109,25 @@ def _summary(detail: Detail, at: datetime, now: datetime) -> Iterator[Content]:
     if detail.successor:
         yield Content.assemble(heading("Superseded by "), words(detail.successor.text))
     if memory.expires_at:
-        yield heading(
-            f"{'Expired' if memory.expires_at <= at else 'Expires'} {dated(memory.expires_at, now)}"
-        )
-    recalled = (
-        f"Recalled on {counted(len(memory.recalls), 'occasion', 'occasions')}" if memory.recalls else ""
-    )
+        verb = "Expired" if memory.expires_at <= at else "Expires"
+        yield Content(f"{verb} {dated(memory.expires_at, now)}")
+    if memory.recalls:
+        times = counted(len(memory.recalls), "time", "times")
+        yield Content(f"Reinforced {times}, last {distance(memory.recalls[-1], now)}")
     yield heading(outlook(memory, at, now))
-    if recalled:
-        yield muted(f"{recalled}, last {dated(memory.recalls[-1], now)}")
 
 
 def _past(detail: Detail) -> Iterator[Content]:
     memory = detail.memory
     for number, quote in enumerate(detail.quotes):
         title = shortened(quote.chat_title, 40)
+        is_named_after_it = shortened(quote.event.text, 40) == title
         yield lines(
             Content.assemble(
                 heading(f"Said {day(quote.event.at)}  "), _do("Go to chat", "jump", "g", number)
             ),
             highlighted(quote),
-            *([] if quote.event.text.startswith(title.rstrip("…")) else [muted(f"in “{title}”")]),
+            *([] if is_named_after_it else [muted(f"in “{title}”")]),
         )
     if not detail.quotes:
         yield lines(heading(f"Said {day(memory.said_at)}"), muted(_origin(memory)))

@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 from datetime import datetime
-from typing import ClassVar
+from typing import ClassVar, Self
 
-from textual import on
+from textual import events, on
 from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.content import Content
 from textual.widgets import Input
 
 from ebbing.bank import MemoryBank, browsing
@@ -22,40 +21,18 @@ from ebbing.tui.memories import menus
 from ebbing.tui.memories.columns import memory_layout
 from ebbing.tui.memories.curator import Curator
 from ebbing.tui.memories.detail import MemoryDetail
+from ebbing.tui.memories.keys import MEMORY_KEYS, MORE, TRAVEL_KEYS
 from ebbing.tui.memories.links import Links, link, row
 from ebbing.tui.memories.loading import Loader
 from ebbing.tui.memories.memory_list import MemoryList, Rows
 from ebbing.tui.memories.status import Status
 from ebbing.tui.memories.travel import TravelBanner, stepped, within_reach
-from ebbing.tui.memories.wording import counted, muted
+from ebbing.tui.memories.wording import muted, tally
 from ebbing.tui.work import show_error
 
 SIDE_BY_SIDE = 120  # the width from which the detail stands beside the list
 ROOMY = 70
 REFRESH_SECONDS = 600  # retention falls while the app stands open
-
-ACTIONS = [
-    Binding("enter", "open", "Details"),
-    Binding("slash", "search", "Search", key_display="/"),
-    Binding("p", "curate('pin')", "Pin", tooltip="Pin or unpin"),
-    Binding("e", "curate_current('edit')", "Edit"),
-    Binding("d,delete", "curate('forget')", "Forget"),
-    Binding("z", "curate('undo')", "Undo"),
-    Binding("a", "curate('add')", "Add", show=False, tooltip="Add a memory"),
-    Binding("y", "curate('copy')", "Copy", show=False),
-    Binding("t", "curate('topic')", "Change the topic", show=False),
-    Binding("x", "curate('expiry')", "Set an expiry", show=False),
-    Binding("r", "curate('restore')", "Restore", show=False),
-    Binding("v", "curate_current('settle')", "Settle a flagged pair", show=False),
-    Binding("b", "curate_current('roll_back')", "Roll back an edit", show=False),
-    Binding("h", "curate_current('revive')", "Restore what it superseded", show=False),
-    Binding("g", "curate_current('jump')", "Go to its chat", show=False),
-    Binding("space", "select", "Select", show=False),
-    Binding("A", "select_all", "Select all or none", show=False),
-    Binding("f", "filter", "Filter", show=False),
-    Binding("s", "sort", "Sort", show=False),
-    Binding("T", "travel", "Time travel", show=False),
-]
 
 
 class Explorer(Vertical):
@@ -79,21 +56,15 @@ class Explorer(Vertical):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        *ACTIONS,
-        Binding("m", "menu", "More"),
+        *MEMORY_KEYS,
+        *TRAVEL_KEYS,
+        MORE,
         Binding("escape", "back", "Back"),
         Binding("down", "leave_search", show=False),
-        Binding("right_square_bracket", "step('day', 1)", "A day ahead", show=False),
-        Binding("left_square_bracket", "step('day', -1)", "A day back", show=False),
-        Binding("right_curly_bracket", "step('month', 1)", "A month ahead", show=False),
-        Binding("left_curly_bracket", "step('month', -1)", "A month back", show=False),
-        Binding("greater_than_sign", "step('year', 1)", "A year ahead", show=False),
-        Binding("less_than_sign", "step('year', -1)", "A year back", show=False),
-        Binding("0", "today", "Back to today", show=False),
     ]
 
-    def __init__(self, bank: MemoryBank, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, bank: MemoryBank) -> None:
+        super().__init__()
         self.bank = bank
         self.view = View()
         self.ahead: datetime | None = None
@@ -103,7 +74,9 @@ class Explorer(Vertical):
         self._empty, self._menus = Links(muted("Opening your memories…"), id="empty"), Links(id="menus")
         self._curator = Curator(self, bank, self._after, self._status.say)
         self._loader = Loader(self)
-        self._to_top = self._has_forgotten = False
+        self._to_top = False
+        self._faded = 0
+        self._search.can_focus = False  # Tab goes straight to the list; `/` and a click come here
         self.add_class("-empty")
 
     def compose(self) -> ComposeResult:
@@ -126,9 +99,19 @@ class Explorer(Vertical):
         self._menus.update(
             row(*tools) if self.size.width >= ROOMY else row(link("Filter", "filter"), link("More", "menu"))
         )
+        self._banner.show(self.ahead, self._faded, self.size.width)
         self._follow_cursor()
 
-    def focus(self, scroll_visible: bool = True) -> "Explorer":
+    def on_descendant_focus(self) -> None:
+        self._search.can_focus = self.screen.focused is self._search
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._search:
+            self.action_search()
+        elif not self.has_focus_within:
+            self.focus()
+
+    def focus(self, scroll_visible: bool = True) -> Self:
         (self._detail if self.has_class("-open") else self.list).focus(scroll_visible)
         return self
 
@@ -156,7 +139,6 @@ class Explorer(Vertical):
             self.reload()
 
     def _after(self, action: str) -> None:
-        self._has_forgotten = action == "forget"
         if action == "add":  # so that it is the first row
             self._search.value, self.view, self._to_top = "", View(), True
         self.reload()
@@ -164,12 +146,12 @@ class Explorer(Vertical):
     def _show(self, rows: Rows, faded: int) -> None:
         was_at = self.list.current
         self.list.show(rows, (self.view.sort, self.view.descending), cursor=0 if self._to_top else None)
-        if self._has_forgotten and not rows.memories:
-            self._search.value = ""  # it may hold the very words
-        self._to_top = self._has_forgotten = False
+        if was_at and not rows.memories and not self._to_top:
+            self._search.value = ""  # its last match has gone, so these may be forgotten words
+        self._to_top, self._faded = False, faded
         self.set_class(not rows.memories, "-empty")
         self._empty.update("" if rows.memories else menus.next_steps(self.view))
-        self._banner.show(self.ahead, faded)
+        self._banner.show(self.ahead, faded, self.size.width)
         if self.has_class("-open") and not (was_at and was_at.id in rows.places):
             self._close_detail()
 
@@ -177,12 +159,7 @@ class Explorer(Vertical):
     def _follow_cursor(self) -> None:
         is_seen = self.has_class("-open") or self.has_class("-wide")
         self._detail.show(self.list.current if is_seen else None, self.ahead)
-        parts = [Content(counted(len(self.list.rows.memories))), *map(Content, menus.described(self.view))]
-        if self.list.selected:
-            parts.append(Content.styled(f"{len(self.list.selected):,} selected", "bold $text-accent"))
-        elif (flagged := len(self.list.rows.flagged)) and not self.view.to_review:
-            parts.append(link(f"⚑ {flagged:,} to review", "review"))
-        self._status.rest(Content(" · ").join(parts))
+        self._status.describe(self.view, self.list.rows, len(self.list.selected), self.size.width >= ROOMY)
 
     @on(Input.Changed)
     def _search_as_typed(self, event: Input.Changed) -> None:
@@ -223,7 +200,7 @@ class Explorer(Vertical):
     def _close_detail(self) -> None:
         self.remove_class("-open")
         if self._detail.has_focus:
-            self.list.focus()
+            self.screen.set_focus(self.list)
         self._follow_cursor()
 
     def action_back(self) -> None:
@@ -240,7 +217,8 @@ class Explorer(Vertical):
 
     def action_search(self) -> None:
         self._close_detail()
-        self._search.focus()
+        self._search.can_focus = True
+        self.screen.set_focus(self._search)  # at once: the next key is a letter of the search
 
     def action_leave_search(self) -> None:
         self.list.focus()
@@ -272,12 +250,8 @@ class Explorer(Vertical):
         self._look(menus.sorted_by(self.view, sort) if sort else None)
 
     def action_menu(self) -> None:
-        async def run(action: str | None) -> None:
-            if action:
-                await self.run_action(action)
-
-        title = f"{counted(len(self.list.selected))} selected" if self.list.selected else "Actions"
-        self.app.push_screen(Choose(title, menus.actions(ACTIONS)), run)
+        title = f"{tally(len(self.list.selected))} selected" if self.list.selected else "Actions"
+        menus.offer_actions(self, title, MEMORY_KEYS)
 
     def action_step(self, unit: str, direction: int) -> None:
         self.travel_to(stepped(self.ahead, unit, direction))

@@ -14,10 +14,11 @@ from ebbing.bank.erasure_plan import Plan
 from ebbing.errors import EbbingError
 from ebbing.memory.records import Memory
 from ebbing.tui.dialogs import Dialog
-from ebbing.tui.memories.detail import Reader
 from ebbing.tui.memories.loading import Loader
 from ebbing.tui.memories.messages import MemoriesChanged
-from ebbing.tui.memories.wording import counted, heading, lines, listed, muted, shortened, words
+from ebbing.tui.memories.reader import Reader
+from ebbing.tui.memories.wording import heading, lines, listed, muted, shortened, tally, words
+from ebbing.tui.wording import counted
 from ebbing.tui.work import off_thread, show_error
 
 SHOWN_WIDTH = 200
@@ -110,13 +111,13 @@ def _sections(plan: Plan, chosen: set[str]) -> Iterator[Content]:
     if going := [memory for memory in plan.memories if memory.id in chosen]:
         are_facts = going[0].kind == "fact"
         revisions = sum(len(memory.revisions) for memory in going)
-        title = counted(len(going)) if are_facts else counted(len(going), "text", "texts")
+        title = tally(len(going)) if are_facts else counted(len(going), "text", "texts")
         yield _section(
             title + f", with {counted(revisions, 'revision', 'revisions')}" * bool(revisions),
             [m.text for m in going],
         )
     if older := [memory.text for memory in plan.memories if memory.id not in chosen]:
-        yield _section(f"{counted(len(older))} superseded", older)
+        yield _section(f"{tally(len(older))} superseded", older)
     places: dict[str, list[str]] = {}
     for loss in plan.losses:
         places.setdefault(loss.where, []).append(loss.words)

@@ -9,10 +9,9 @@ from ebbing.tui.memories.wording import muted
 
 
 def link(label: str, action: str, key: str = "") -> Content:
-    """A label that runs `action` on the widget that handles `Links.Followed`. It never wraps."""
-    text = Content(label.replace(" ", "\N{NO-BREAK SPACE}"))
-    text = text.stylize(Style.from_meta({"@click": f"follow({action!r})"}))
-    return text + muted(f"\N{NO-BREAK SPACE}({key})") if key else text
+    """A label that runs `action` on the widget that handles `Links.Followed`."""
+    text = Content(label).stylize(Style.from_meta({"@click": f"follow({action!r})"}))
+    return text + muted(f" ({key})") if key else text
 
 
 def row(*links: Content) -> Content:

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from textual.binding import Binding
 from textual.content import Content
+from textual.widget import Widget
 
 from ebbing.bank.browsing import CURRENT, View
 from ebbing.memory.display import one_line
 from ebbing.memory.records import STATES
+from ebbing.tui.dialogs import Choose
 from ebbing.tui.memories.links import link
 from ebbing.tui.memories.wording import lines, muted
 
@@ -64,13 +66,18 @@ def sorted_by(view: View, sort: str) -> View:
     return replace(view, sort=sort, descending=descending)
 
 
-def actions(bindings: Sequence[Binding]) -> list[tuple[Content, str]]:
-    """Each with its key, so that the menu teaches them."""
-    keys = (binding.key_display or binding.key.split(",")[0] for binding in bindings)
-    return [
-        (Content.assemble(muted(key.rjust(5)), "  ", binding.tooltip or binding.description), binding.action)
-        for key, binding in zip(keys, bindings, strict=True)
-    ]
+def offer_actions(owner: Widget, title: str, bindings: Sequence[Binding]) -> None:
+    """Each stands beside its key, so that the menu teaches them."""
+
+    def label(binding: Binding) -> Content:
+        key = binding.key_display or binding.key.split(",")[0]
+        return Content(f"{key:>5}  {binding.tooltip or binding.description}")
+
+    async def run(action: str | None) -> None:
+        if action:
+            await owner.run_action(action)
+
+    owner.app.push_screen(Choose(title, [(label(binding), binding.action) for binding in bindings]), run)
 
 
 def next_steps(view: View) -> Content:

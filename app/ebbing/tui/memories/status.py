@@ -3,16 +3,37 @@
 from textual.content import Content
 from textual.timer import Timer
 
-from ebbing.tui.memories.links import Links
+from ebbing.bank.browsing import View
+from ebbing.tui.memories.links import Links, link, row
+from ebbing.tui.memories.memory_list import Rows
+from ebbing.tui.memories.menus import described
+from ebbing.tui.memories.wording import tally
 
 NOTICE_SECONDS = 4
+BULK_ACTIONS = ("pin", "topic", "expiry", "restore", "forget")
 
 
 class Status(Links):
     DEFAULT_CSS = "Status { height: auto; min-height: 1; padding: 0 1; color: $text-muted; }"
 
     _resting = Content()
+    _selected = 0
     _notice: Timer | None = None
+
+    def describe(self, view: View, rows: Rows, selected: int, is_roomy: bool) -> None:
+        if selected not in (0, self._selected):
+            self.hush()  # what the next key will act on matters more
+        self._selected = selected
+        parts = [Content(tally(len(rows.memories))), *map(Content, described(view))]
+        if selected:
+            parts.append(Content.styled(f"{selected:,} selected", "bold $text-accent"))
+            bulk = (link(action.title(), f"curate({action!r})") for action in BULK_ACTIONS)
+            parts += [row(*bulk)] if is_roomy else []
+        elif rows.flagged and not view.to_review:
+            parts.append(link(f"⚑ {len(rows.flagged):,} to review", "review"))
+        if is_roomy and rows.memories and not selected:
+            parts.append(Content("space selects"))
+        self.rest(Content(" · ").join(parts))
 
     def rest(self, content: Content) -> None:
         """What to show whenever there is no notice."""

@@ -6,8 +6,8 @@ from dateutil.relativedelta import relativedelta
 from textual.content import Content
 
 from ebbing.memory.clock import local_day, moment
-from ebbing.tui.memories.links import Links, link, row
-from ebbing.tui.memories.wording import counted, dated, lines
+from ebbing.tui.memories.links import Links, link
+from ebbing.tui.memories.wording import day, distance, flowed, lines
 
 FURTHEST = relativedelta(years=500)
 STEPS = {"day": relativedelta(days=1), "month": relativedelta(months=1), "year": relativedelta(years=1)}
@@ -35,14 +35,16 @@ class TravelBanner(Links):
     }
     """
 
-    def show(self, at: datetime | None, faded: int) -> None:
+    def show(self, at: datetime | None, faded: int, width: int) -> None:
         self.display = at is not None
         if at is None:
             return
-        title = Content.styled(f"Time travel: {dated(at, moment())}", "bold")
-        steps = (
-            Content.assemble(link("◂", f"step({unit!r}, -1)"), link(f" {unit} ▸", f"step({unit!r}, 1)"))
-            for unit in STEPS
-        )
-        outcome = Content(f"{counted(faded)} faded by then. Only a preview.")
-        self.update(lines(row(title, outcome), row(*steps, link("Back to today", "today", "0"))))
+        about = [
+            Content.styled(f"Time travel to {day(at)}", "bold"),
+            Content(f"{distance(at, moment())}: {faded:,} faded"),
+        ]
+        steps = [
+            link("◂", f"step({unit!r}, -1)") + link(f" {unit} ▸", f"step({unit!r}, 1)") for unit in STEPS
+        ]
+        back = link("Back to today", "today", "0")
+        self.update(lines(flowed(about, width - 2), flowed([*steps, back], width - 2)))

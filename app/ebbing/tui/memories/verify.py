@@ -10,10 +10,12 @@ from textual.content import Content
 from textual.widgets import Button, Label, Static
 
 from ebbing.bank import MemoryBank
+from ebbing.bank.verification import Finding, verify
 from ebbing.errors import EbbingError
 from ebbing.tui.dialogs import Dialog
-from ebbing.tui.memories.detail import Reader
-from ebbing.tui.memories.wording import counted, lines, listed, muted, shortened, words
+from ebbing.tui.memories.reader import Reader
+from ebbing.tui.memories.wording import lines, listed, muted, shortened, words
+from ebbing.tui.wording import counted
 from ebbing.tui.work import off_thread
 
 
@@ -37,18 +39,16 @@ class VerifyScreen(Dialog[None]):
         self.run_worker(self._search(), description="verify")
 
     async def _search(self) -> None:
-        from ebbing.bank.verification import verify
-
         try:
             findings = await off_thread(lambda: verify(self._bank, self._text))
         except EbbingError as error:
             self._report.update(words(str(error), "$text-error"))
         else:
-            self._report.update(_report([(finding.where, finding.words) for finding in findings]))
+            self._report.update(_report(findings))
 
 
-def _report(findings: Sequence[tuple[str, str]]) -> Content:
+def _report(findings: Sequence[Finding]) -> Content:
     if not findings:
         return Content.styled("✓ Nowhere. No memory, chat or file of this store holds it.", "$text-success")
     total = Content.styled(f"It stands in {counted(len(findings), 'place', 'places')}.", "$text-warning")
-    return lines(total, "", listed([f"{where}: {some}" if some else where for where, some in findings]))
+    return lines(total, "", listed([f"{f.where}: {f.words}" if f.words else f.where for f in findings]))

@@ -13,13 +13,13 @@ from textual.widgets.option_list import Option
 from ebbing.bank import MemoryBank
 from ebbing.bank.learning import Said
 from ebbing.errors import EbbingError
-from ebbing.memory import display
 from ebbing.memory.clock import moment
+from ebbing.memory.display import REASONS
 from ebbing.memory.ranking import Verdict
 from ebbing.memory.records import Event
 from ebbing.tui.dialogs import Choices, Dialog
-from ebbing.tui.memories.detail import Reader
 from ebbing.tui.memories.messages import MemoriesChanged
+from ebbing.tui.memories.reader import Reader
 from ebbing.tui.memories.wording import heading, lines, muted, shortened, words
 from ebbing.tui.work import in_background, off_thread
 
@@ -121,7 +121,7 @@ def _recalled(verdicts: Sequence[Verdict]) -> Iterator[Content]:
     )
     if misses := [verdict for verdict in verdicts if verdict.reason != "recalled"]:
         reasoned = (
-            _reasoned("×", "$text-warning", miss.memory.text, display.REASONS[miss.reason]) for miss in misses
+            _reasoned("×", "$text-warning", miss.memory.text, REASONS[miss.reason]) for miss in misses
         )
         yield lines(heading("Near misses"), *reasoned)
 

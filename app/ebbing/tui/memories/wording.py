@@ -1,16 +1,17 @@
 """Counts, days and users' words, as the browser shows them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 
 from rich.cells import cell_len, set_cell_size
 from textual.content import Content
 
 from ebbing.memory.clock import local_day
-from ebbing.memory.display import one_line, printable
+from ebbing.memory.display import one_line
 from ebbing.memory.records import Memory, State
+from ebbing.tui.wording import counted, marked
 
-MUTED = "$text-muted"
+MUTED = "$foreground 65%"
 STATE_COLOURS: dict[State, str] = {
     "active": "$text-success",
     "fading": "$text-warning",
@@ -19,11 +20,12 @@ STATE_COLOURS: dict[State, str] = {
     "expired": MUTED,
 }
 LISTED, LISTED_WIDTH = 50, 300
+LONGEST_READ = 2000  # characters of a text that is to fit one line
 _DAYS_IN = {"year": 365.25, "month": 30.44}
 
 
-def counted(count: int, one: str = "memory", many: str = "memories") -> str:
-    return f"{count:,} {one if count == 1 else many}"
+def tally(count: int) -> str:
+    return counted(count, "memory", "memories")
 
 
 def day(at: datetime | date) -> str:
@@ -58,13 +60,13 @@ def outlook(memory: Memory, at: datetime, now: datetime) -> str:
 
 def shortened(text: str, width: int) -> str:
     """On one line of at most `width` cells."""
-    text = one_line(text[: width * 8])
+    text = one_line(marked(text[:LONGEST_READ]))
     return text if cell_len(text) <= width else set_cell_size(text, max(width - 1, 0)).rstrip() + "…"
 
 
 def words(text: str, style: str = "") -> Content:
     """The user's text, which is never markup."""
-    return Content.styled(printable(text), style) if style else Content(printable(text))
+    return Content.styled(marked(text), style) if style else Content(marked(text))
 
 
 def muted(text: str) -> Content:
@@ -72,11 +74,22 @@ def muted(text: str) -> Content:
 
 
 def heading(text: str) -> Content:
-    return Content.styled(text, "bold $text-primary")
+    return Content.styled(text, "bold")
 
 
 def lines(*parts: Content | str) -> Content:
     return Content("\n").join(parts)
+
+
+def flowed(parts: Iterable[Content], width: int) -> Content:
+    """Side by side, on as many lines as they need, with none split across two."""
+    rows: list[Content] = []
+    for part in parts:
+        if rows and rows[-1].cell_length + 2 + part.cell_length <= width:
+            rows[-1] = Content.assemble(rows[-1], "  ", part)
+        else:
+            rows.append(part)
+    return lines(*rows)
 
 
 def listed(texts: Sequence[str]) -> Content:

@@ -11,16 +11,20 @@ from textual.content import Content
 from ebbing.bank import MemoryBank
 from ebbing.memory.clock import moment
 from ebbing.memory.records import Memory
+from ebbing.tui.memories import menus
 from ebbing.tui.memories.columns import journal_layout
 from ebbing.tui.memories.curator import Curator
-from ebbing.tui.memories.detail import Reader
+from ebbing.tui.memories.keys import JOURNAL_KEYS, MORE, WRITING_KEYS
 from ebbing.tui.memories.links import Links, link, row
 from ebbing.tui.memories.loading import Loader
 from ebbing.tui.memories.memory_list import MemoryList, Rows
+from ebbing.tui.memories.reader import Reader
 from ebbing.tui.memories.status import Status
-from ebbing.tui.memories.wording import counted, day, heading, lines, muted, outlook, words
+from ebbing.tui.memories.wording import day, heading, lines, muted, outlook, words
+from ebbing.tui.wording import counted
 
-HOW_WRITTEN = "ebbing writes it while you are idle. To write it now, run: ebbing reflect"
+HOW_WRITTEN = "ebbing writes it while you are idle. To have it now, type /reflect in the chat."
+FOR_ONE = ("edit", "roll_back")
 TITLES = {"overview": "Overall summary", "portrait": "How ebbing sees you"}
 
 
@@ -34,13 +38,8 @@ class Writings(Vertical):
         Reader Links { max-width: 100; }
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("e", "curate('edit')", "Edit"),
-        Binding("d,delete", "curate('forget')", "Erase"),
-        Binding("y", "curate('copy')", "Copy"),
-        Binding("z", "curate('undo')", "Undo"),
-        Binding("b", "curate('roll_back')", "Roll back an edit", show=False),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*WRITING_KEYS, MORE]
+    ACTIONS: ClassVar[tuple[Binding, ...]] = WRITING_KEYS
     EMPTY: ClassVar[str]
 
     def __init__(self, bank: MemoryBank) -> None:
@@ -82,8 +81,11 @@ class Writings(Vertical):
         await self.run_action(event.action)
 
     def action_curate(self, action: str) -> None:
-        is_for_one = action in ("edit", "roll_back") and self.list.current
-        self._curator.start(action, [is_for_one] if is_for_one else self.list.targets)
+        current = self.list.current
+        self._curator.start(action, [current] if current and action in FOR_ONE else self.list.targets)
+
+    def action_menu(self) -> None:
+        menus.offer_actions(self, "Actions", self.ACTIONS)
 
     def action_open(self) -> None:
         self._reader.focus()
@@ -92,17 +94,14 @@ class Writings(Vertical):
 class JournalTab(Writings):
     DEFAULT_CSS = """
     JournalTab {
-        Reader { border-top: solid $foreground 20%; padding-top: 0; }
+        Reader { border-top: solid $foreground 20%; padding: 0 2; }
         Reader:focus { border-top: solid $primary; }
         &.-empty MemoryList { height: 0; }
         &.-empty Reader { border-top: blank; }
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "open", "Read", show=False),
-        Binding("p", "curate('pin')", "Pin"),
-        Binding("r", "curate('restore')", "Restore"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*JOURNAL_KEYS]
+    ACTIONS = WRITING_KEYS + JOURNAL_KEYS
     EMPTY = "No journal yet. Each day on which you chat gets an entry."
 
     def read(self) -> list[Memory | None]:
