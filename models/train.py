@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.numpy import save_file
+from safetensors.numpy import save
+from sklearn.linear_model import LogisticRegression
 from torch import nn
 from torch.nn import functional
 
@@ -19,12 +20,14 @@ from ebbing.memory.extraction import Classifier, Message
 from ebbing.memory.extraction.classifier import BUCKETS, LAYERS, OUTPUTS, TOPICS, dense_features, hashed_grams
 from ebbing.memory.extraction.cues import cue
 from ebbing.memory.extraction.reading import read
-from ebbing.memory.extraction.tagging import has_lasting_cue
+from ebbing.memory.extraction.firmness import has_lasting_cue
+from ebbing.memory.extraction.themes import subject_of
 from ebbing.memory.records import Encode
 from ebbing.runtime.classifier import WEIGHTS
 from ebbing.runtime.embedder import shared_embedder
 
 DATA = Path(__file__).parent / "data"
+THEMES = Path(__file__).parent / "themes.tsv"
 LABELS = ("none", "lasting", *TOPICS)
 HIDDEN = 128
 EPOCHS = 14
@@ -89,7 +92,9 @@ class Network(nn.Module):
 def loss(logits: torch.Tensor, targets: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
     is_fact, is_lasting, topic = targets.T
     fact = functional.binary_cross_entropy_with_logits(logits[:, 0], is_fact * 0.98 + 0.01, reduction="none")
-    lasting = functional.binary_cross_entropy_with_logits(logits[:, 1], is_lasting, reduction="none")
+    lasting = functional.binary_cross_entropy_with_logits(
+        logits[:, 1], is_lasting, reduction="none", pos_weight=torch.tensor(3.0)
+    )
     filed = functional.cross_entropy(logits[:, 2:], topic.long(), reduction="none")
     return (weights * (fact + is_fact * (lasting + filed) / 2)).mean()
 
@@ -103,8 +108,7 @@ def target(example: Example) -> tuple[bool, bool, int]:
 def fit(examples: Sequence[Example], encode: Encode) -> dict[str, np.ndarray]:
     torch.manual_seed(0)
     texts = [example.text for example in examples]
-    encoding = encode(texts)
-    features = dense_features(texts, encoding.layers[:, LAYERS])
+    features = dense_features(texts, encode(texts).layers[:, LAYERS])
     mean, scale = features.mean(0), features.std(0) + 0.01
     dense = torch.from_numpy((features - mean) / scale)
     grams = [torch.from_numpy(hashed_grams(text)) for text in texts]
@@ -128,7 +132,6 @@ def fit(examples: Sequence[Example], encode: Encode) -> dict[str, np.ndarray]:
             optimiser.step()
             schedule.step()
 
-    facts = [row for row, example in enumerate(examples) if example.label != "none"]
     arrays = {
         "mean": mean,
         "scale": scale,
@@ -137,11 +140,32 @@ def fit(examples: Sequence[Example], encode: Encode) -> dict[str, np.ndarray]:
         "out": network.out.weight.T * 0.6,
         "out_bias": network.out.bias * 0.6,
         "grams": network.grams.weight * 0.5,
-        "background": encoding.vectors[random.Random(0).sample(facts, BACKGROUND)],
     }
     return {
         name: torch.as_tensor(array).detach().half().contiguous().numpy() for name, array in arrays.items()
     }
+
+
+def fit_themes(facts: list[str], encode: Encode) -> dict[str, np.ndarray]:
+    """For each theme, a linear test that tells its facts from the other themes' and from assorted ones."""
+    lines = [line.split("\t") for line in THEMES.read_text(encoding="utf-8").splitlines()]
+    described = [(theme, subject_of(text)) for kind, theme, text in lines if kind == "description"]
+    shown = [(themes.split(","), text) for kind, themes, text in lines if kind == "fact"]
+    assorted = encode(random.Random(0).sample(facts, 4 * BACKGROUND)).vectors
+    vectors = np.vstack([encode([text for _, text in shown]).vectors, assorted])
+    detectors = {}
+    for theme in dict(described):
+        belongs = [theme in themes for themes, _ in shown] + [False] * len(assorted)
+        # Some of the assorted facts are on the theme, so they count for little.
+        trust = [1.0] * len(shown) + [0.1] * len(assorted)
+        model = LogisticRegression(C=10, class_weight={True: 7, False: 1}).fit(vectors, belongs, trust)
+        detectors[theme] = np.append(model.coef_[0], model.intercept_)
+    arrays = {
+        "descriptions": encode([text for _, text in described]).vectors,
+        "detectors": np.stack([detectors[theme] for theme, _ in described]),
+        "background": assorted[:BACKGROUND],
+    }
+    return {name: array.astype(np.float16) for name, array in arrays.items()}
 
 
 def train(data: Sequence[Row], encode: Encode) -> dict[str, np.ndarray]:
@@ -150,7 +174,7 @@ def train(data: Sequence[Row], encode: Encode) -> dict[str, np.ndarray]:
     for row in data:
         texts = judged_texts(row)
         if len(texts) == 1:
-            examples.append(Example(texts[0], row.label))
+            examples.append(Example(texts[0], row.label, 2.0 if row.label == "lasting" else 1.0))
         elif row.label == "none":
             # "I have a list of numbers" may be nothing only because of the task beside it.
             examples += [
@@ -162,9 +186,10 @@ def train(data: Sequence[Row], encode: Encode) -> dict[str, np.ndarray]:
     for texts, label in mixed:
         chances = [verdict.fact for verdict in first.judge(texts, encode(texts))]
         examples.append(Example(texts[int(np.argmax(chances))], label))
-    return fit(list(dict.fromkeys([*examples, *map(retyped, examples)])), encode)
+    facts = [example.text for example in examples if example.label != "none"]
+    return fit(list(dict.fromkeys([*examples, *map(retyped, examples)])), encode) | fit_themes(facts, encode)
 
 
 if __name__ == "__main__":
-    save_file(train(list(rows()), shared_embedder().encode), str(WEIGHTS))
+    Path(str(WEIGHTS)).write_bytes(save(train(list(rows()), shared_embedder().encode)))
     print(f"Wrote {WEIGHTS}")

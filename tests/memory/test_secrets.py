@@ -36,7 +36,10 @@ SECRETS = [
     ("key", "my api key is «9f8e7d6c5b4a39281706»"),
     ("key", "Authorization: Bearer «abc123def456ghi789»"),
     ("key", "APIキーは«zx81-aaaa-bbbb-0042»だよ"),
-    ("key", "«-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC\nAb==\n-----END PRIVATE KEY-----» why"),
+    (
+        "key",
+        "«-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC\nAb==\n-----END PRIVATE KEY-----» why",
+    ),
     ("card number", "charge «5555 5555 5555 4444» 09/31"),
     ("card number", "«378282246310005»"),
     ("card number", "my visa is «4000-1234-5678-9011»"),

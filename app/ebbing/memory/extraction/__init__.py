@@ -1,7 +1,7 @@
 """From a message to the facts in it, in the user's own words.
 
 framing sets aside what is not the user's → clauses splits the rest → reading bars secrets and plain
-questions → classifier judges → selection joins → dates and tagging finish each fact.
+questions → classifier judges → selection joins → dates, themes and firmness finish each fact.
 """
 
 from ebbing.memory.extraction.classifier import Classifier

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ebbing.memory.extraction.cues import cue
+from ebbing.memory.extraction.themes import Themes
 from ebbing.memory.records import Encoding, Vectors
 from ebbing.memory.topics import BUILT_IN
 
@@ -65,9 +66,8 @@ class Classifier:
         self._weights = {name: array.astype(np.float32) for name, array in weights.items()}
 
     @property
-    def background(self) -> Vectors:
-        """Vectors of assorted facts, to tell how unusual a likeness is."""
-        return self._weights["background"]
+    def themes(self) -> Themes:
+        return Themes(*(self._weights[name] for name in ("descriptions", "detectors", "background")))
 
     def judge(self, texts: Sequence[str], encoding: Encoding) -> list[Verdict]:
         weights = self._weights

@@ -10,12 +10,13 @@ from ebbing.memory.extraction.marks import FORGOTTEN, HIDDEN
 from ebbing.memory.records import Span
 
 LONGEST_TITLE = 60  # characters; a longer quotation is somebody's speech
+LONGEST_LEAD = 200
 
 _SENTENCE_END = re.compile(rf"[.!?…]+[\"”')]*(?=\s|$)|[.!?]+(?=[^\x00-\u2fff])|[。！？]+|\n+|{FORGOTTEN}+|\Z")
 _BRACKETS = re.compile(r"\([^()\n]{1,200}\)|（[^（）\n]{1,200}）")
-_JOINT = r"(?:,(?!\d{3})|[，、;；]|[:：](?!\d)(?= |[^!-~])| [-–—]+ |—|…+|[\U0001f300-\U0001faff]+ ) *|<JOINT>"
-_LEAD = r"(?:[\s,，、;；:：.。!！…~〜*•・–—-]|\d{1,2}[.)] |<SHIFT>|<FILLER>)*"
-_TAIL = r"(?:[\s,，、;；:：.。…~〜–—-]|<TRAILER>)$"
+_JOINT = r"(?:,(?!\d{3})|[，、;；]|[:：](?!\d)(?= |[^!-~])| [-–—]+ |—|…+|[\U0001f300-\U0001faff]+ ) *|<JOINT>|<RUN_ON>|(?<=\]) (?=<SUBJECT>)"
+_LEAD = r"(?:[\s\u3000,，、;；:：.。!！…~〜*•・–—-]|\d{1,2}[.)] |<SHIFT>|<FILLER>)*"
+_TAIL = r"(?:[\s\u3000,，、;；:：.。…~〜–—-]|<TRAILER>)$"
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +88,8 @@ def _without_remember(plain: str, start: int, end: int) -> tuple[int, int, bool]
 
 def _grouped(plain: str, start: int, end: int) -> Iterator[Span]:
     """Cut the sentence at each joint where what follows is a clause of its own."""
-    cuts = [joint.end() for joint in cue(_JOINT).finditer(plain, start, end) if start < joint.end() < end]
+    joints = (joint.end() for joint in cue(_JOINT).finditer(plain, start, end))
+    cuts = [cut for cut in joints if start < cut < end and not HIDDEN.match(plain, cut)]
     for cut, following in zip(cuts, [*cuts[1:], end], strict=False):
         if _begins_clause(plain[start:cut], plain[cut:following], is_last=following == end):
             yield start, cut
@@ -96,24 +98,26 @@ def _grouped(plain: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _begins_clause(before: str, piece: str, *, is_last: bool) -> bool:
+    if cue(r"\W*(?:<FILLER>\W*)?<SHIFT>").match(piece):
+        return not is_last or bool(piece[slice(*_trimmed(piece))])
     left, right = before[slice(*_trimmed(before))], piece[slice(*_trimmed(piece))]
-    if not left:
+    if not left or not right:
         return False
-    if cue(r"\W*(?:<FILLER>\W*)?<SHIFT>").match(piece) and (right or not is_last):
+    if HIDDEN.search(left) or HIDDEN.search(right):
         return True
-    if not right:
+    if cue("<RELATIVE>").match(right):
         return False
-    if HIDDEN.search(left):
-        return True
-    if HIDDEN.search(right):
-        return not cue("<PASSWORD>|<PIN>|<KEY>|<CARD>").search(left[-20:])
-    left_asks = cue("<QUESTION>|<REQUEST>").search(left)
-    if _asks(right) and not cue("<RELATIVE>").match(right):
-        return not cue("<STANDING>").search(left + right) and _stands_before_asking(left)
-    if cue("<SUBJECT>").match(right) or (left_asks and cue("<REASON> <SUBJECT>").match(right)):
-        is_result = cue("<REASON>").match(piece) and not left_asks
-        return not is_result and not cue("<UNFINISHED>").search(left)
-    return bool(left_asks and cue("<KIN>|<ANAPHOR>").match(right) and not cue("<RELATIVE>").match(right))
+    if cue("<QUESTION>|<REQUEST>").search(left):
+        return bool(cue(r"(?:<REASON> )?<SUBJECT>|<KIN>|<ANAPHOR>").match(right)) and not _is_unfinished(left)
+    if _asks(right):
+        return not cue("<STANDING>").search(right) and _stands_before_asking(left)
+    return (
+        bool(cue("<SUBJECT>").match(right)) and not cue("<REASON>").match(piece) and not _is_unfinished(left)
+    )
+
+
+def _is_unfinished(left: str) -> bool:
+    return bool(cue("<UNFINISHED>").search(left[-LONGEST_LEAD:]))
 
 
 def _asks(text: str) -> bool:
@@ -121,7 +125,9 @@ def _asks(text: str) -> bool:
 
 
 def _stands_before_asking(left: str) -> bool:
-    return left[-1] < "\u3000" or bool(cue("<STANDS_BEFORE_ASKING>").search(left))
+    if cue("<CONDITION>").match(left) or (cue("<STANDING>").match(left) and len(left) < 30):
+        return False
+    return not "\u3040" <= left[-1] <= "\ud7a3" or bool(cue("<STANDS_BEFORE_ASKING>").search(left))
 
 
 def _trimmed(text: str) -> Span:
@@ -136,6 +142,9 @@ def _trimmed(text: str) -> Span:
 def _clause(text: str, plain: str, span: Span, sentence: int) -> Clause:
     whole = plain[slice(*span)]
     first, last = _trimmed(whole)
+    is_led_in = first > 1 or plain[max(span[0] - 3, 0) : span[0]].rstrip().endswith(",")
+    if is_led_in and cue(r"(?:<REASON> )?<SUBJECT>[ -~]*\?$").match(whole, first, last):
+        last -= 1  # in "did I mention I run cold?" the mark belongs to the words before
     words = whole[first:last]
     return Clause(
         start=span[0] + first,

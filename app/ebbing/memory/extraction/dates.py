@@ -29,6 +29,7 @@ class Dated:
 
 def resolve(text: str, today: date) -> Dated:
     is_habit = bool(cue("<HABIT>").search(text))
+    is_yearly = bool(cue("<YEARLY>").search(text))
     is_past = bool(cue("<PAST>").search(text)) and not cue("<FUTURE>").search(text)
     parts, done, ends = [], 0, list(_iso_days(text))
     for language, found in _mentions(text):
@@ -38,13 +39,14 @@ def resolve(text: str, today: date) -> Dated:
             period = _period(language, found.groupdict(), today, is_past=is_past, is_habit=is_habit)
         except (ValueError, OverflowError):  # 31 February, or a year past 9999
             period = None
-        parts += [text[done : found.end()], f" ({period.label})" if period and period.label else ""]
+        space = " " if found[0].isascii() else ""
+        parts += [text[done : found.end()], f"{space}({period.label})" if period and period.label else ""]
         done = found.end()
         # "This year" and "today" hold the present, so the tense decides whether they are a plan.
         if period and (period.first > today or (not is_past and (period.last - period.first).days < 31)):
             ends.append(period.last)
     due = max((end for end in ends if end >= today), default=None)
-    return Dated("".join(parts) + text[done:], None if is_habit else due)
+    return Dated("".join(parts) + text[done:], None if is_habit or is_yearly else due)
 
 
 def _iso_days(text: str) -> Iterator[date]:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from ebbing.memory.clock import local_day
-from ebbing.memory.extraction import dates, selection, tagging
+from ebbing.memory.extraction import dates, selection, firmness
 from ebbing.memory.extraction.classifier import Classifier, Verdict
 from ebbing.memory.extraction.clauses import Clause
 from ebbing.memory.extraction.facts import Extraction, Fact, Message
 from ebbing.memory.extraction.reading import QUESTION, Reading, read
+from ebbing.memory.extraction.themes import CustomTopic, custom_topics
 from ebbing.memory.records import Encode, Span, Vectors
 from ebbing.memory.topics import Topics
 
@@ -35,7 +36,7 @@ class Extractor:
         self._encode = encode
         self._classifier = classifier
         self._topics = topics
-        self._custom: tagging.CustomTopics | None = None
+        self._custom: dict[str, CustomTopic] = {}
 
     def extract(self, messages: Sequence[Message]) -> list[Extraction]:
         """The facts in each message, and why the rest was left out."""
@@ -57,16 +58,16 @@ class Extractor:
         if not texts:
             return _Judged({}, {}, {})
         if self._topics.custom and not self._custom:
-            described = self._encode(list(self._topics.custom.values())).vectors
-            self._custom = tagging.CustomTopics(
-                list(self._topics.custom), described, self._classifier.background
-            )
+            self._custom = custom_topics(self._topics.custom, self._encode, self._classifier.themes)
         encoding = self._encode(texts)
         vectors = dict(zip(texts, encoding.vectors, strict=True))
         return _Judged(
             dict(zip(texts, self._classifier.judge(texts, encoding), strict=True)),
             vectors,
-            {text: self._custom.of(vector) if self._custom else [] for text, vector in vectors.items()},
+            {
+                text: [label for label, topic in self._custom.items() if topic.holds(vectors[text])]
+                for text in texts
+            },
         )
 
     def _extraction(self, reading: Reading, judged: _Judged) -> Extraction:
@@ -101,7 +102,7 @@ class Extractor:
             span = selection.own_span(run, _strongest(parts, judged))
             fact = _fact(message.text[slice(*span)], span, parts, message.at, judged)
             if any(clause.to_remember for clause in run):
-                fact = replace(fact, weight=tagging.HEAVIEST)
+                fact = replace(fact, weight=firmness.HEAVIEST)
             found.append((run, fact))
         return found
 
@@ -131,14 +132,14 @@ def _fact(words: str, span: Span, parts: list[str], at: datetime, judged: _Judge
     """`parts` are the judged texts that `words` is made of."""
     topic = _strongest(parts, judged).topic
     custom = [label for part in parts for label in judged.custom[part]]
-    lasting = any(tagging.is_lasting(part, replace(judged.verdicts[part], topic=topic)) for part in parts)
+    lasting = any(firmness.is_lasting(part, replace(judged.verdicts[part], topic=topic)) for part in parts)
     dated = dates.resolve(words, local_day(at))
     return Fact(
         text=dated.text,
         spans=(span,),
         topics=tuple(dict.fromkeys([*custom, topic])),
         lasting=lasting,
-        weight=tagging.weight(topic, stressed=lasting),
+        weight=firmness.weight(topic, stressed=lasting),
         due=dated.due if topic == "detail" else None,
         vector=judged.vectors.get(dated.text),
     )

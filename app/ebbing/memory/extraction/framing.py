@@ -129,6 +129,8 @@ def _pasted(text: str) -> Iterator[Aside]:
         elif start and not rest.strip() and _points_at_text(sentence) and "\n" * 5 not in plain:
             if not QUOTATION.search(plain):
                 yield Aside(0, start, PASTED)
+        elif cue("<TEXT_PRECEDES>").search(sentence):
+            yield Aside(start, end, PASTED)
         elif task := cue("<TEXT_FOLLOWS>").search(sentence):
             yield Aside(plain.index(sentence, start) + task.end(), end, PASTED)
 
@@ -146,8 +148,10 @@ def _introduces(sentence: str, rest: str) -> bool:
     is_task = bool(cue("<TEXT_TASK>").search(sentence))
     if sentence.endswith((":", "：")):
         before = sentence[:-1].rstrip()
-        is_request = rest.startswith("\n") and cue("<REQUEST>").search(before)
+        is_request = rest.startswith("\n") and _asks(before)
         return bool(is_task or is_request or cue("<CITATION>$").search(before))
+    if rest.startswith("\n") and _asks(sentence) and not cue("<SELF>").search(sentence):
+        return is_task or bool(cue("<DEICTIC>|<CITATION>").search(sentence))
     return _points_at_text(sentence) or (is_task and not cue("<OWN>").search(sentence) and _asks(sentence))
 
 
@@ -156,7 +160,9 @@ def _points_at_text(sentence: str) -> bool:
 
 
 def _asks(sentence: str) -> bool:
-    return bool(cue(r"<REQUEST>|<QUESTION>|[?？]$").search(sentence))
+    return bool(
+        cue(r"<REQUEST>|<QUESTION>|[?？]$|(?:, |\byou (?:should|must|need to) )<TASK_VERB>").search(sentence)
+    )
 
 
 def _end_of_paste(plain: str, start: int) -> int:
@@ -170,6 +176,7 @@ def _make_believe(text: str) -> Iterator[Aside]:
     if play and not cue("<ROLE_PLAY_OVER>").search(plain):
         start = max(start for start, _ in _sentences(plain) if start <= play.end())
         yield Aside(start, len(text), ROLE_PLAY)
+    yield from _jokes(plain)
     if (puzzle := cue("<SUM>").search(plain)) and len(_NUMBER.findall(plain)) >= 2:
         shift = cue("<SHIFT>").search(plain)
         is_afterthought = shift and shift.start() > puzzle.start()
@@ -177,3 +184,15 @@ def _make_believe(text: str) -> Iterator[Aside]:
             (0, shift.start()) if shift and is_afterthought else (shift.start() if shift else 0, len(text))
         )
         yield Aside(start, end, PUZZLE)
+
+
+def _jokes(plain: str) -> Iterator[Aside]:
+    before = 0
+    for start, end in _sentences(plain):
+        sentence = plain[start:end].strip()
+        if cue("<SARCASM>").search(sentence):
+            yield Aside(start, end, ROLE_PLAY)
+        elif retraction := cue("<KIDDING>").search(plain, start, end):
+            stands_first = cue("<KIDDING>").match(sentence)
+            yield Aside(before if stands_first else start, retraction.end(), ROLE_PLAY)
+        before = start

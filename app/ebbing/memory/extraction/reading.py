@@ -59,9 +59,8 @@ def _bar(clause: Clause) -> str:
         return ""
     if cue("<UNREAL>").search(words):
         return ROLE_PLAY
-    if clause.question and not cue("<SELF>|<KIN>|<STANDING>").search(words):
-        return QUESTION
-    return ""
+    may_tell = cue("<OWN>|<KIN>|<STANDING>|<VITAL>").search(words) and not cue("<RECALLING>").search(words)
+    return QUESTION if clause.question and not may_tell else ""
 
 
 def _is_short_answer(text: str, clauses: list[Clause]) -> bool:

@@ -1,7 +1,6 @@
 """Picks the clauses worth keeping, and joins each to those it needs to stand alone."""
 
 from collections.abc import Mapping
-from itertools import pairwise
 
 from ebbing.memory.extraction.classifier import Verdict
 from ebbing.memory.extraction.clauses import Clause
@@ -10,21 +9,28 @@ from ebbing.memory.extraction.reading import SECRET, Reading
 from ebbing.memory.records import Span
 
 # The chance of being a fact that a clause must reach.
-USUAL = 0.5
-DOUBTED = 0.85
-FAVOURED = 0.15
+FAVOURED = 0.12
+LIKELY = 0.3
+USUAL = 0.45
+STRICT = 0.6
+DOUBTED = 0.75
 
 LONGEST_JOINED = 400  # characters
+LONGEST_NEWS = 40
 
 
 def select(reading: Reading, verdicts: Mapping[str, Verdict], wanted: set[Clause]) -> list[list[Clause]]:
     """The message's facts, each as a run of clauses. `wanted` are kept whatever their verdict."""
-    chances = {clause: verdicts[clause.own_words].fact for clause in reading.candidates}
-    kept = wanted | {c for c, chance in chances.items() if c.to_remember or chance >= _needed(c, reading)}
+    kept = set(wanted)
+    for clause in reading.candidates:
+        verdict = verdicts[clause.own_words]
+        if clause.to_remember or verdict.fact >= _needed(clause, verdict, reading, kept):
+            kept.add(clause)
     runs = [[clause] for clause in reading.clauses[:1]]
-    for before, clause in pairwise(reading.clauses):
-        if _may_join(runs[-1], clause, reading) and _belong_together(before, clause, kept, runs[-1]):
-            runs[-1].append(clause)
+    for clause in reading.clauses[1:]:
+        run = runs[-1]
+        if _may_join(run, clause, reading) and _needs(run, clause, verdicts[clause.own_words], kept):
+            run.append(clause)
         else:
             runs.append([clause])
     return [run for run in runs if kept.intersection(run)]
@@ -33,7 +39,7 @@ def select(reading: Reading, verdicts: Mapping[str, Verdict], wanted: set[Clause
 def own_span(run: list[Clause], verdict: Verdict) -> Span:
     """The words of the fact. Of "suggest a gift for my wife Ines, nothing dear", only "my wife Ines"."""
     first, end = run[0], run[-1].end
-    if not first.asks or first.to_remember or verdict.topic == "instruction":
+    if not first.asks or first.to_remember or not first.text[0].isascii() or verdict.topic == "instruction":
         return first.start, end
     own = cue(r"(?=<OWN>)(?:[^,?]|,(?= (?:<RELATIVE>|<ANAPHOR>|\d|(?-i:[A-Z])))|,(?=\d))+").search(first.text)
     if not own or len(own[0].split()) < 3:
@@ -41,13 +47,27 @@ def own_span(run: list[Clause], verdict: Verdict) -> Span:
     return first.start + own.start(), end if len(run) > 1 else first.start + own.end()
 
 
-def _needed(clause: Clause, reading: Reading) -> float:
-    if cue("<CORRECTION>").search(reading.message.text[: clause.end][-200:]) and not clause.asks:
+def _needed(clause: Clause, verdict: Verdict, reading: Reading, kept: set[Clause]) -> float:
+    """How sure the classifier must be, given the message around the clause."""
+    words = clause.own_words
+    if clause.asks and cue("<NAMED_COMPANION>").search(words):
+        return FAVOURED
+    if verdict.topic != "instruction" and (clause.question or cue("<CONDITION>").match(words)):
+        return STRICT
+    if clause.asks:
+        return USUAL
+    if cue("<CORRECTION>").search(reading.message.text[max(clause.start - 40, 0) : clause.end]):
         corrects_a_task = cue(r"<REQUEST>|<QUESTION>").search(reading.message.previous[:200])
         return USUAL if corrects_a_task else FAVOURED
-    is_task = bool(reading.asides) or any(other.asks for other in reading.clauses)
-    is_personal = cue("<SELF>|<KIN>|<STANDING>|<VITAL>").search(clause.own_words)
-    return DOUBTED if is_task and not is_personal else USUAL
+    if cue("<SELF>|(?<![の的])<KIN>|<STANDING>|<VITAL>").search(words):
+        is_anecdote = (
+            cue("<SUBJECT>").match(words) and cue("<PARTICULAR>").search(words) and not reading.asides
+        )
+        return (FAVOURED if clause.shifts or kept else LIKELY) if is_anecdote else USUAL
+    belongs_to_task = any(
+        other.request or (other.asks and other.start < clause.start) for other in reading.clauses
+    )
+    return DOUBTED if (belongs_to_task or reading.asides) and not (kept or clause.shifts) else USUAL
 
 
 def _may_join(run: list[Clause], clause: Clause, reading: Reading) -> bool:
@@ -60,23 +80,43 @@ def _may_join(run: list[Clause], clause: Clause, reading: Reading) -> bool:
     return not is_apart and clause.end - run[0].start <= LONGEST_JOINED and clause not in reading.barred
 
 
-def _belong_together(before: Clause, clause: Clause, kept: set[Clause], run: list[Clause]) -> bool:
+def _needs(run: list[Clause], clause: Clause, verdict: Verdict, kept: set[Clause]) -> bool:
+    """Whether `clause` and the run before it make one fact."""
     if clause.asks:
         return False
+    before = run[-1]
     follows_fact = bool(kept.intersection(run))
-    if cue("<ANAPHOR>|<REASON>").match(clause.text):
-        return follows_fact or clause in kept
-    if cue("<BACK_REFERENCE>").match(clause.text) and not cue("<KIN>|<COMPANION>").search(clause.text):
-        return clause in kept or (follows_fact and clause.sentence == before.sentence)
-    if before.asks:
-        return False
+    if before.asks and not follows_fact:
+        return clause in kept and _refers_back(clause) and not cue("<REASON>").match(clause.text)
     if cue("<CORRECTION>").search(before.text):
         return follows_fact or clause in kept
-    if clause not in kept:
+    if clause in kept:
+        return (
+            _refers_back(clause)
+            or _completes_change(before, clause)
+            or (follows_fact and _same_other(run, clause))
+        )
+    adds_detail = verdict.fact >= FAVOURED or cue("<PARTICULAR>").search(clause.text)
+    if clause.sentence == before.sentence:
+        return follows_fact and bool(_refers_back(clause) or adds_detail)
+    return follows_fact and _refers_back(clause) and bool(adds_detail or cue("<ANAPHOR>").match(clause.text))
+
+
+def _refers_back(clause: Clause) -> bool:
+    if cue("<ANAPHOR>|<REASON>").match(clause.text):
+        return True
+    reference = cue("<BACK_REFERENCE>").match(clause.text)
+    return bool(reference and not cue("<KIN>|<COMPANION>").search(reference[0]))
+
+
+def _completes_change(before: Clause, clause: Clause) -> bool:
+    """As in "new job!! started at Norvale"."""
+    if len(before.text) > LONGEST_NEWS or not cue("<CHANGE>").search(before.text):
         return False
-    has_subject = bool(cue("<SUBJECT>").match(clause.text))
-    if cue("<CHANGE>").search(before.text) and len(before.text) <= 40:
-        return not has_subject or bool(cue("<RESULT>").search(clause.text))
-    # "My sister is a pilot. Lives in Cork." is all about the sister.
-    about_another = follows_fact and cue(r"(?:<SELF>[の的 ]?)?(?:<KIN>|<COMPANION>)").match(run[0].text)
-    return bool(about_another) and not has_subject and not cue("<SELF>|<KIN>").search(clause.text)
+    return not cue("<SUBJECT>").match(clause.text) or bool(cue("<RESULT>").search(clause.text))
+
+
+def _same_other(run: list[Clause], clause: Clause) -> bool:
+    """As in "My sister is a pilot. Lives in Cork.", where the second half alone would seem to be the user."""
+    about_another = cue(r"(?:<SELF>[の的 ]?)?(?:<KIN>|<COMPANION>)").match(run[0].text)
+    return bool(about_another) and not cue("^<SUBJECT>|<SELF>|<KIN>").search(clause.text)

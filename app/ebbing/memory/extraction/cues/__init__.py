@@ -11,21 +11,22 @@ from ebbing.memory.extraction.cues import en, ja, ko, zh
 
 LANGUAGES = (en, ja, ko, zh)
 # ASCII, so that \b falls between a Latin word and the Japanese or Chinese that touches it.
+# \W still means no letter of any script, and so can't stand inside square brackets.
 FLAGS = re.IGNORECASE | re.ASCII
 
 
-def unwrap(source: str) -> str:
-    return re.sub(r"\n *", "", source)
+def _expanded(template: str) -> str:
+    return re.sub(r"<([A-Z_]+)>", lambda name: _in_any_language(name[1]), re.sub(r"\n *", "", template))
+
+
+def _in_any_language(name: str) -> str:
+    sources = [getattr(language, name) for language in LANGUAGES if hasattr(language, name)]
+    if not sources:
+        raise KeyError(name)
+    return "(?:" + "|".join(map(_expanded, sources)) + ")"
 
 
 @cache
 def cue(template: str) -> re.Pattern[str]:
     """Compile a pattern in which each `<NAME>` stands for that cue in any language."""
-
-    def in_any_language(name: re.Match[str]) -> str:
-        sources = [getattr(language, name[1]) for language in LANGUAGES if hasattr(language, name[1])]
-        if not sources:
-            raise KeyError(name[1])
-        return "(?:" + "|".join(map(unwrap, sources)) + ")"
-
-    return re.compile(re.sub(r"<([A-Z_]+)>", in_any_language, unwrap(template)), FLAGS)
+    return re.compile(_expanded(template).replace(r"\W", r"(?u:\W)"), FLAGS)

@@ -40,24 +40,30 @@ SHIFT = r"""(?:btw|by the way|any ?ways?|anyhow|unrelated(?:ly)?|on (?:another|a
     |incidentally|fyi|p\.?s|side ?note|separately|oh and|in other news|(?:quick|random) question)\b"""
 FILLER = r"""(?:oh+|ah+|u[hm]+|hm+|so|ok(?:ay)?|yeah|yep|hey(?: there)?|hi(?: there)?|hello|lol|ha(?:ha)+|omg|ugh
     |and|also|plus|but|honestly|tbh|basically|just so you know|just fyi|for (?:context|the record|reference)
-    |fun fact|guess what|heads up|(?:good|big) news|(?:the )?thing i (?:wanted|meant) to (?:tell you|say) (?:is|was)
+    |speaking of (?:which|[^,]{1,60}(?=,(?!.*\b(?:it|them|they|there|ones?|s?he|him|her)\b)))
+    |(?:(?:do you )?remember (?:when|how)|(?:did|have) i (?:ever )?(?:mention(?:ed)?|(?:tell|told) you)(?: that)?)
+    (?= (?:i|im|we|my)\b(?! (?:said|told|asked))(?! \w+\W*$))|fun fact|guess what|heads up|(?:good|big) news|(?:(?:the )?thing|what) i (?:wanted|meant|came) to (?:tell you|say|mention) (?:is|was)
+    |(?:the |my )?(?:point|thing) is|long story short
     |(?:i )?(?:forgot to|should|meant to) (?:mention|say|tell you)(?: that)?)(?![\w'’-])
     |(?:well|yes|right|thanks|thank you|cool|great|nice|sure|look|listen|now|(?:good )?morning)(?=[,!:])"""
 TRAILER = r"\b(?:btw|by the way|lol|lmao|ha(?:ha)+|fyi|tbh|just so you know|thanks|thx|and|but|so)"
-JOINT = r""" (?=(?:and|but|so|plus|also|because|since|btw|anyways?)\b)
-    |(?<!know)(?<!about)(?<!sure)(?<! me)(?<! of)(?<! out)(?<! see)(?<!ing)(?<! on)(?<! is)(?<! and)
-    (?<!wonder)(?<! so)(?<! to)(?<! for)(?<! or)
-    [ ](?=what['’]?s\b|(?:what|how|where|which) (?:do|does|should|can|is|are|would)\b|how (?:many|much|long) \w+ (?:do|should|is)\b
-    |(?<!how )(?<!what )(?<!where )(?<!why )(?:can|could) (?:you|u)\b|any (?:tips|ideas|advice|suggestions|rec\w+)\b|my name['’]?s? )"""
-REASON = r"(?:because|since|so|cause|cos|coz|as|that['’]?s why|which)\b"
+JOINT = r"""[ ](?=(?:and|but|so|plus|also|because|since|btw|anyways?|by the way)\b|my name['’]?s? 
+    |(?:my|the|our) (?:[\w-]+ ){0,2}(?:password|pw|pin|passcode|api key|card number)\b)"""
+RUN_ON = r"""(?<!know)(?<!about)(?<!sure)(?<! me)(?<! of)(?<! out)(?<! see)(?<! on)(?<! is)(?<! and)(?<!wonder)
+    (?<!ndering)(?<! so)(?<! to)(?<! for)(?<! or)(?<!have)(?<!had)(?<!get)(?<!out)
+    [ ](?=what['’]?s\b|(?:what|how|where|which) (?:do|does|should|can|is|are|would)\b
+    |how (?:many|much|long) (?:\w+ )?(?:do|does|should|is|are|in)\b|(?:can|could) (?:you|u)\b
+    |any (?:tips|ideas|advice|suggestions|rec\w+)\b)"""
+REASON = r"(?:because|since|so|cause|cos|coz|as|that['’]?s why|(?:considering|given|seeing)(?: that| as)?)\b"
 SUBJECT = r"""(?:i|im|ive|we)\b(?! (?:think|guess|mean|suppose|believe|hope|swear|know)\W*$)
-    |(?:my|our) (?:[\w'’-]+ ){1,4}?(?:is|are|was|were|has|have|had|will|can|just|got|\w{2,}(?:s|ed)(?= \w))\b
+    |(?:my|our) (?:[\w'’-]+ ){1,4}?(?:is|are|was|were|has|have|had|will|can|just|got)\b
+    |(?:my|our) (?:[\w'’-]+ ){1,2}?\w{2,}(?:s|ed)(?= \w)
     |(?:my|our) \w+['’]s (?:called|named|an?|in|on)\b"""
 UNFINISHED = r"""^(?:when(?:ever)?|if|since|as|because|after|before|although|though|while|once|until|unless|now that
     |ever since|every time|speaking of|being|growing up|given|even)\b(?!.*, *(?:i|we|my)\b)
     |^(?:(?:last|next|this|every|on|in|at|for|during|from|these|most|about|back|like|with|over)\b[^,]{0,40}|\w+|[^,]{0,25}ago)$
     |(?:^|, |\b(?:that|when|because|so|but|and|day|week|weekend|month|year|night|ago|recently) )
-    (?:(?:my|our) (?:best |little |older |younger )?[\w-]+(?: (?-i:[A-Z])\w+)?|(?-i:[A-Z])\w+)$"""
+    (?:(?:my|our) (?:best |little |older |younger )?[\w-]+(?: (?-i:[A-Z])\w+)?|(?-i:[A-Z])\w+)$|\b(?:took|for|both|between) me$|^me$"""
 
 # What a clause does
 QUESTION = r"""^(?:(?:what|how|why|who|where|when|which)(?:['’]?s)?\b(?! (?:i|im|we|my|he|she|they|it|an?)\b)
@@ -65,22 +71,29 @@ QUESTION = r"""^(?:(?:what|how|why|who|where|when|which)(?:['’]?s)?\b(?! (?:i|
     |(?:is|are|does|isn['’]?t|should|would|will|can) (?:it|this|that|there|the|an?|my|he|she|\d+)\b
     |(?:got )?any (?:\w+ )?(?:tips|ideas?|advice|suggestions|rec\w+|thoughts)\b
     |i(?:['’]?m| am| was)(?: also| just)? (?:wondering|curious (?:if|whether|what|how|why))|i wonder\b)"""
+RECALLING = r"""^(?:[\w'’-]+ ){0,9}?(?:did (?:i|we|my)|(?:have|had|was|were) (?:i|we))\b|^(?:what|who|when|where|which|how \w+)(?: \w+)? (?:was|were)\b
+    |^(?:do|am) i\b|^(?:what|who|when|where|how old)(?:['’]?s| is| are) (?:my|our)\b|^(?:do|can) you (?:still )?(?:remember|recall|know (?:my|what|where|who))|^remind me wh"""
+CONDITION = r"(?:if|unless|assuming)\b"
 RELATIVE = r"(?:which|who|whose|where|when)\b(?! (?:one|do|does|should|can|would) )(?!.{0,25}\b(?:should|do|can) (?:i|you)\b)"
-REQUEST = r"""^(?:(?:please|pls|plz|now|just|then|kindly|briefly) )*(?:(?:write|give|tell|show|explain|describe|list
-    |suggest|recommend|help|make|create|generate|draft|compose|find|translate|summari[sz]e|rewrite|rephrase|fix
-    |proofread|edit|check|convert|calculate|compute|solve|compare|classify|identify|provide|design|develop|implement
-    |outline|analy[sz]e|evaluate|discuss|extract|define|name|come up with|brainstorm|prove|determine|construct
-    |craft|answer|choose|pick|rank|sort|predict|estimate|share|teach me|walk me|plan (?:a|an|my|me|out)|let['’]?s)
-    (?![\w'’])(?! (?:is|was)\b)|i(?: need|['’]?d like| want| would like) (?:you to|(?:some |your )?(?:help|advice|ideas|tips)\b))
-    |^(?:please|pls)\b"""
+TASK_VERB = r"""(?:write|give|tell|show|explain|describe|list|suggest|recommend|help|make|create|generate|draft
+    |compose|find|translate|summari[sz]e|rewrite|rephrase|fix|proofread|edit|check|convert|calculate|compute|solve
+    |compare|classify|identify|provide|design|develop|implement|outline|analy[sz]e|evaluate|discuss|extract|define
+    |name|come up with|brainstorm|prove|determine|construct|craft|answer|choose|pick|rank|sort|predict|estimate
+    |complete|categori[sz]e|decide|detect|label|share|teach me|walk me|plan (?:a|an|my|me|out)|let['’]?s)
+    (?![\w'’])(?! (?:is|was)\b)"""
+REQUEST = r"""^(?:(?:now|just|then|kindly|briefly) )*<TASK_VERB>|^(?:please|pls|plz)\b
+    |^i(?: need|['’]?d like| want| would like) (?:you to|(?:some |your )?(?:help|advice|ideas|tips)\b)"""
 STANDING = r"""\b(?:always|never|from now on|from here on|going forward|in (?:the )?future|whenever|every time
-    |by default|each time|stop \w+ing|call me|ever|all (?:your|of your) )"""
+    |by default|each time|stop \w+ing|(?:answers|replies|responses)\b|call me|ever|all (?:your|of your) )"""
 SELF = r"\b(?:i|im|ive|me|my|mine|myself|we|our|ours|us)\b"
 OWN = r"\b(?:my|our|i(?:['’]?m| am|['’]?ve| have| live| work| just| recently))\b"
+PARTICULAR = r"""\d|(?-i: [A-Z][a-z])|\b(?:two|three|four|five|six|seven|eight|nine|ten|twice|ago|last (?:week|month|year)\w*)\b"""
 ANAPHOR = r"""^(?:he|she|it|they|his|her|its|their|hes|shes|theyre|that|thats|those|both|this (?:is|was|has)|which
     |especially|mostly|mainly|because|never have|always have|one (?:is|of them)|the (?:other|older|younger|eldest|youngest)
-    |named?|called)\b"""
-BACK_REFERENCE = r"""^(?:[\w'’]+,? ){1,6}?(?:it|them|him|her(?! \w{3})|(?<!is )(?<!are )there(?! (?:is|are|was))|that one|he|she|they)\b"""
+    |named?|called|due|(?:start|begin|end|live|work|take|cost|turn|love|like|hate)s)\b
+    |i(?:['’]?m| am) (?:so |really |a bit |very )?(?:terrified|nervous|excited|scared|thrilled|gutted|stressed|dreading it|happy|sad)\W*$"""
+BACK_REFERENCE = r"""^(?:[\w'’]+,? ){1,6}?(?:it|them|him|her(?! \w{3})|(?<!is )(?<!are )there(?! (?:is|are|was))|ones|that one|he|she|they)\b
+    |(?:(?!(?-i: [A-Z][a-z])).)*\b(?:he|she|him)\b"""
 CHANGE = r"""\b(?:new (?:job|car|phone|flat|house|place|number|address|role|boss)|quit|left|sold|moved|switched|changed
     |gave up|stopped|broke up|promoted|resigned|laid off|graduated|traded|cancell?ed|postponed|rescheduled|no more
     |no longer|any ?more|used to|change of plans?)\b"""
@@ -110,10 +123,11 @@ TEXT_TASK = r"""\b(?:translat\w+|summari[sz]e|summary|tl;?dr|proof-?read|re-?(?:
     |(?:fix|check|correct|edit|improve|shorten|continue|make|turn|put) this|grammar|grammatical\w*|how (?:do|would) (?:you|i) say
     |classify|sentiment|extract|(?:reply|respond) to (?:this|the following)|the following|in(?:to)? (?:french|spanish|german|english|japanese|chinese|korean)(?= ?:))\b"""
 TEXT_FOLLOWS = r"\bhow (?:do|would) (?:you|i) say |^(?:please )?(?:translate|proofread|rephrase|rewrite)(?: this)?(?: (?:in)?to \w+)?,? (?=i\b|im\b|my\b)"
-DEICTIC = r"\b(?:this|these|that|following|below|above)\b"
+TEXT_PRECEDES = r"(?:<-+|[-–—]) ?(?:translate|is (?:this|that) (?:correct|grammatical))|\bin (?:french|spanish|german|italian|japanese|chinese|korean)(?: please)?\?"
+DEICTIC = r"\b(?:given|provided|this|these|that|following|below|above)\b"
 CITATION = r"""\b(?:wrote|writes|said|says|texted|posted|sent(?: me)?(?: this)?|reads|goes|lyrics|quote|excerpt|passage
-    |example(?: sentence)?|prompt|input|sentence|paragraph|text|review|tweet|e-?mail|message|transcript|dialogue|story|poem|draft)
-    (?: (?:from|by|of|i|she|he) [\w '’]{1,40})?"""
+    |example(?: sentence)?|description|article|chat|conversation|list|listing|prompt|input|sentence|paragraph|text|review|tweet|e-?mail|message|transcript|dialogue|story|poem|draft)
+    (?: (?:from|by|of|for|i|she|he) [\w '’]{1,40})?"""
 HEADER = r"(?:from|to|cc|subject|sent):|dear \w+|(?:hi|hello|hey) (?:all|team|everyone)\b"
 PASTE_COMING = r"""\b(?:(?:going to|gonna|about to|will|i['’]?ll|let me) (?:paste|send you|copy)|pasting
     |next message|here (?:it )?comes)\b"""
@@ -124,10 +138,11 @@ ROLE_PLAY = r"""\b(?:let['’]?s (?:do (?:a|some) |play a )?(?:role.?play|rp|pre
     |(?:for|in) (?:my|this|the) (?:novel|story|screenplay|d&d|dnd)(?: \w+)?[:,] i\b)"""
 SUPPOSING = r"\b(?:imagine|suppose|assume|hypothetically|say)\b"
 ROLE_PLAY_OVER = r"\b(?:out of character|ooc|(?:stop|end|enough|done with) (?:the |of )?(?:role.?play|game|pretending)|in real life|irl)\b"
-UNREAL = r"""\b(?:what if|if i (?:were|was|had|won|could|lived)|i wish i|just kidding|jk|only joking)\b
-    |^(?:oh sure|yeah,? right|sure,? and)\b| /s\b"""
+UNREAL = r"""\b(?:what if|if i (?:were|was|had|won|could|lived)|i wish i (?:was|were|had)|my (?:character|protagonist|narrator|avatar|sim|oc))\b"""
+SARCASM = r"^(?:oh,? sure|yeah,? right|(?:yeah|sure|right),? and)\b| /s\b"
+KIDDING = r"\b(?:(?:just|only) (?:kidding|joking)|jk)\b"
 SUM = r"""\bhow (?:many|much|old|far|fast|long)\b[^.?!]*\b(?:left|in total|altogether|in all|remain\w*|change|do i have|did i (?:spend|pay)|am i|each)\b
-    |\b(?:riddle|puzzle|word problem|what is the (?:total|probability|sum)|(?:who|what) am i\?)"""
+    |\b(?:riddle|puzzle|word problem|(?:what(?: is|['’]?s| was)|calculate|find) (?:the|my) (?:total|probability|sum)|total (?:cost|amount|price)\b[^.]*\?|(?:who|what) am i\?)"""
 NO_ANSWER = r"""(?:idk|dunno|i don['’]?t know|not sure|no idea|never ?mind|nvm|thanks|thank you|thx|ok(?:ay)?|lol|hm+|maybe
     |skip|pass|nothing|whatever|why|no thanks|rather not|none of your|hi|hello|bye|brb)\b"""
 
@@ -135,18 +150,26 @@ NO_ANSWER = r"""(?:idk|dunno|i don['’]?t know|not sure|no idea|never ?mind|nvm
 KIN = r"""\b(?:wife|husband|spouse|partner|fianc\w+|(?:girl|boy)friend|hubby|m[ou]m(?:my)?|mother|dad(?:dy)?|father|parent
     |(?:step|grand)?(?:son|daughter|kid|child|children)|(?:step)?(?:sister|brother)|sibling|twin|baby|grand(?:ma|pa|mother|father|ad|parent)
     |gran(?:ny)?|nana?|aunt(?:ie)?|uncle|niece|nephew|cousin|in-law)s?\b"""
+NAMED_COMPANION = (
+    r"\b(?:my|our) (?:[\w-]+ ){0,3}(?:<KIN>|<COMPANION>)(?: in law)?,? (?:named |called )?(?-i:[A-Z][a-z])"
+)
 COMPANION = r"\b(?:friend|coworker|colleague|boss|manager|neighbou?r|roommate|flatmate|landlord|dog|cat|puppy|kitten)s?\b"
 VITAL = r"""\b(?:my (?:\w+ )?(?:sur|nick)?name|^name['’]?s|call me|i go by|i['’]?m called|pronouns|my birthday|i was born
     |allerg\w+|anaphyla\w+|epi-?pen|intoleran\w+|c(?:o)?eliac|medication|meds|prescribed|insulin|inhaler|\d+ ?(?:mg|mcg)
     |diabet\w+|asthma\w*|epilep\w+|cancer|diagnosed|pacemaker|blood (?:type|thinners?|pressure)|heart (?:condition|disease|failure|attack)
-    |adhd|autis\w+|bipolar|ptsd|crohn\w*|dialysis|transplant|wheelchair|deaf|colou?r.?blind|sober|married|widow\w*|divorced
+    |(?:throat|tongue|lips?|face|airways?) (?:\w+ )?(?:swell|clos|puff)\w*|hives|bad reaction|(?:in|to) (?:the )?(?:icu|intensive care|a&e)
+    |^i(?:['’]?m| am) (?-i:[A-Z][a-z]+(?: [A-Z][\w-]+)?)(?=$|,)|adhd|autis\w+|bipolar|ptsd|crohn\w*|dialysis|transplant|wheelchair|deaf|colou?r.?blind|sober|married|widow\w*|divorced
     |\w{3,}(?:cillin|statin|formin|pril|sartan|olol|oxetine|traline|azepam|prazole|thyroxine|farin|profen|mycin))\b"""
 MILESTONE = r"\b(?:birthday|anniversary|born|passed away|died|named|called|name)\b"
 
+# In the description of a topic
+THE_USER = r"\b(?:the |a )?users?(?:['’]s| is| are| has)?(?![a-z])|\b(?:my|i am|i['’]m)\b"
+
 # Dates
-HABIT = r"\b(?:every|each|usually|always|weekly|daily|birthday|anniversary|(?:mon|tues|wednes|thurs|fri|satur|sun)days)\b"
+HABIT = r"\b(?:every|each|usually|always|weekly|daily|(?:mon|tues|wednes|thurs|fri|satur|sun)days)\b"
+YEARLY = r"\b(?:birthday|bday|anniversary|born)\b"
 PAST = r"""\b(?:was|were|had|did|went|got|came|saw|met|bought|took|made|ran|began|left|won|lost|since|ago|been
-    |(?!booked|scheduled|planned|signed|moved|postponed|invited|booked|married|need|supposed|expected|called|named|excited)\w{2,}[^e\W]ed)\b"""
+    |(?!booked|scheduled|planned|signed|moved|postponed|invited|booked|married|need|supposed|expected|called|named|excited)\w{2,}[a-df-z]ed)\b"""
 FUTURE = r"\b(?:will|going to|gonna|due|booked|scheduled|planning|signed up|(?:ve |have )got|^got an?|until|by|upcoming)\b|['’]ll\b"
 NAMED_TIMES = {
     r"(?:the )?day after tomorrow": ("day", 2),
