@@ -55,3 +55,19 @@ def ebbing_process():
         )
 
     return run
+
+
+@pytest.fixture
+def tell(bank):
+    """Stores a message in one chat and learns from it, with a reply if one is given."""
+    chat = bank.chats.create()
+
+    def tell(text, reply=None, *, at=None):
+        event = bank.chats.append(chat.id, "user", text, at=at)
+        changes = bank.observe(text, at=at, source=event)
+        if reply:
+            bank.chats.append(chat.id, "assistant", reply, at=at)
+        return changes
+
+    tell.chat_id = chat.id
+    return tell

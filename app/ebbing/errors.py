@@ -1,5 +1,7 @@
 """Every error ebbing raises on purpose. A message says what happened and what to do."""
 
+import traceback
+
 
 class EbbingError(Exception):
     """The base of all of ebbing's errors."""
@@ -23,3 +25,9 @@ class StoreError(EbbingError):
 
 class ModelError(EbbingError):
     """A model is missing, broken, or failed while running."""
+
+
+def crash_report(error: BaseException) -> str:
+    """Where an unexpected error arose. Its message is left out, as it may quote the user's text."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    return f"{frames}ebbing stopped on an unexpected {type(error).__name__}. This is a bug."

@@ -42,6 +42,13 @@ class Erasure:
                     self._apply(plan)
         return plan
 
+    def forget_again(self, forgotten: list[Memory]) -> None:
+        """Erase the echoes of memories that are gone already, after an older export brought those back."""
+        with self._shelf.held() as memories:
+            plan = Planner(self._store, self._shelf.scope, memories, forgotten).plan()
+            with self._erasing([], plan):
+                self._apply(plan)
+
     def learned_in(self, chat_id: str) -> list[Memory]:
         """The facts that were said in this chat and nowhere else."""
         with self._shelf.held() as memories:

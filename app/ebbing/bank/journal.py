@@ -1,11 +1,18 @@
 """The journal and the portrait: what was written about the user's days, kept beside the facts."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 
 from ebbing.bank.shelf import Shelf
+from ebbing.memory.blanks import blank
+from ebbing.memory.clock import moment
+from ebbing.memory.echoes import Closeness, Echoes
+from ebbing.memory.forgetting import draw
 from ebbing.memory.ranking import Query
-from ebbing.memory.records import Kind, Memory
+from ebbing.memory.records import Kind, Memory, Source, new_id
+
+ENTRY_STRENGTH = 2.0
 
 
 class Journal:
@@ -22,14 +29,52 @@ class Journal:
     def portrait(self) -> Memory | None:
         return next(iter(self._of_kind("portrait")), None)
 
+    def write(
+        self, kind: Kind, text: str, sources: Sequence[Source], *, day: date | None = None, covers: str = ""
+    ) -> None:
+        """Write or rewrite one, unless the user has made it their own. `covers` marks how far it goes."""
+        now, said_at = moment(), max(source.at for source in sources)
+        start = now if any(source.batch for source in sources) else said_at  # as for imported facts
+        strength = ENTRY_STRENGTH if self._shelf.mode == "gentle" else 1.0
+        fresh = Memory(
+            new_id(), "", said_at, now, now, start, strength=strength, kind=kind, draw=draw(), due=day
+        )
+        with self._shelf.held():
+            old = next((found for found in self._of_kind(kind) if found.due == day), fresh)
+            if not (old.edited or old.pinned):
+                written = replace(old, text=text, said_at=said_at, updated_at=now, mode=self._shelf.mode)
+                self._shelf.put(replace(written, sources=tuple(sources), extra=covers))
+
     def recall(self, query: Query, at: datetime, k: int) -> list[Memory]:
-        """The entries that a question about the past asks for."""
+        """The entries that a question about the past asks for: by its days, or else by its subject."""
+        if query.days:
+            first, last = query.days
+            asked = [entry for entry in self.entries() if entry.due and first <= entry.due <= last]
+            return [entry for entry in asked if not _is_hidden(entry, at, when_asked=True)][:k]
         with self._shelf.searchable() as indexes:
             return [found.memory for found in indexes["journal"].rank(query, at, k)]
 
     def as_current(self, written: Memory, at: datetime) -> Memory:
-        """An entry or the portrait as it joins the prompt."""
-        return replace(written)
+        """An entry or the portrait as it joins the prompt: without the facts that have since been hidden."""
+        chats = {source.chat_id for source in written.sources}
+        with self._shelf.held() as memories:
+            facts = [
+                m
+                for m in memories.values()
+                if m.kind == "fact" and any(s.chat_id in chats for s in m.sources)
+            ]
+        hidden = {
+            fact.id: fact.text for fact in facts if _is_hidden(fact, at, when_asked=written.kind == "journal")
+        }
+        echoes = Echoes(hidden.values(), kept=(fact.text for fact in facts if fact.id not in hidden))
+        return replace(written, text=blank(written.text, echoes.find(written.text, Closeness.IN_CONTEXT)))
 
     def _of_kind(self, kind: Kind) -> list[Memory]:
         return [memory for memory in self._shelf.linked("derived") if memory.kind == kind]
+
+
+def _is_hidden(memory: Memory, at: datetime, *, when_asked: bool) -> bool:
+    """In gentle mode, a direct question brings back what has faded."""
+    if memory.state(at) == "faded":
+        return not (when_asked and memory.mode == "gentle")
+    return not memory.is_current(at)

@@ -1,6 +1,5 @@
 """From messages to stored memories: extraction, then consolidation with what is known."""
 
-import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -8,12 +7,13 @@ from functools import cached_property
 from typing import Literal
 
 from ebbing.bank import arguments
+from ebbing.bank.arguments import Progress
 from ebbing.bank.shelf import Shelf
 from ebbing.memory.blanks import BLANK, blank
 from ebbing.memory.clock import moment
 from ebbing.memory.consolidation import Claim, Decision, Known, decide, slots
 from ebbing.memory.extraction import Extraction, Extractor, Fact, Message
-from ebbing.memory.forgetting import first_strength
+from ebbing.memory.forgetting import draw, first_strength
 from ebbing.memory.ranking import MemoryIndex
 from ebbing.memory.records import Change, Event, Memory, Source, Span, Vectors, new_id
 from ebbing.memory.reinforcement import reinforced
@@ -27,8 +27,6 @@ from ebbing.store.tombstones import WHOLE, Tombstones
 NEAREST, SAME_SLOT, NEWEST = 16, 6, 3  # how many memories of each sort a new fact is compared with
 SAME_SITTING = timedelta(minutes=30)  # how long a message sets the scene for the next
 CATCH_UP_BATCH = 512
-
-_dice = random.SystemRandom()  # not the shared generator, which a caller may have seeded
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,8 @@ class Said:
     learned_at: datetime | None = None  # where the curve starts, if not at `at`
     memory_id: str = ""  # for a text taken whole
     topics: tuple[str, ...] = ()  # in place of the classifier's
+    only_topics: tuple[str, ...] = ()  # if any, a fact under none of them is dropped
+    apart: bool = False  # extracted, but compared with nothing
     expires_at: datetime | None = None
     extra: str = ""
 
@@ -79,16 +79,20 @@ class Learning:
             self._last = next((said for said in reversed(ready) if said.way == "extract"), self._last)
             return changes
 
-    def catch_up(self) -> list[Change]:
+    def catch_up(self, progress: Progress | None = None, *, imported: bool = True) -> list[Change]:
         """Learn from the stored messages that still await extraction, as after a crash."""
         changes = []
-        while waiting := self._tables.awaiting_extraction(CATCH_UP_BATCH):
+        done, total = 0, self._tables.count_awaiting_extraction(imported=imported)
+        while waiting := self._tables.awaiting_extraction(CATCH_UP_BATCH, imported=imported):
             now = moment()
             sayings = [
                 Said(event.text, event.at, event=event, batch=batch, learned_at=now if batch else None)
                 for event, batch in waiting
             ]
             changes += [change for some in self.learn(sayings) for change in some]
+            done += len(waiting)
+            if progress:
+                progress(done, max(done, total))
         return changes
 
     def changes_of(self, event: Event) -> list[Change]:
@@ -148,7 +152,10 @@ class Learning:
             described = self.extractor.describe([sayings[row].text for row in rows], at)
             for row, fact in zip(rows, described, strict=True):
                 facts[row] = [replace(fact, spans=((0, len(fact.text)),))]
-        return facts
+        return [
+            [fact for fact in found if not said.only_topics or set(said.only_topics) & set(fact.topics)]
+            for said, found in zip(sayings, facts, strict=True)
+        ]
 
     def _vectors(self, facts: Sequence[Fact]) -> list[Vectors]:
         """The classifier's pass has made most of them, unless recall uses another embedder."""
@@ -172,9 +179,11 @@ class Learning:
     def _keep(self, said: Said, fact: Fact, vector: Vectors, indexes: Mapping[str, MemoryIndex]) -> Change:
         memory = self._new_memory(said, fact)
         decision = Decision()
-        if said.way != "as given":
-            claim = Claim(fact.text, vector, said.at, said.text)
-            decision = decide(claim, self._comparable(memory, vector, indexes["fact"]))
+        if said.way != "as given" and not said.apart:
+            known = self._comparable(memory, vector, indexes["fact"])
+            if said.way == "consolidate" and said.batch:  # the lines of one list all stand
+                known = [old for old in known if said.batch not in (s.batch for s in old.memory.sources[:1])]
+            decision = decide(Claim(fact.text, vector, said.at, said.text), known)
         if old := decision.repeats:
             again = replace(reinforced(old, memory.created_at), sources=(*old.sources, *memory.sources))
             return Change("reinforced", self._shelf.put(again))
@@ -211,7 +220,7 @@ class Learning:
             last_recalled_at=learned_at,
             topics=said.topics or fact.topics,
             strength=first_strength(fact.weight, self._shelf.mode),
-            draw=_dice.uniform(1e-6, 1.0),
+            draw=draw(),
             lasting=fact.lasting,
             due=fact.due,
             expires_at=said.expires_at,

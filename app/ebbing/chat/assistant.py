@@ -15,7 +15,7 @@ class Assistant:
         """Load what recall needs, and finish any extraction that a crash cut short."""
         self.bank.shelf.embedder.load()
         self.bank.shelf.prepare_search(progress)
-        self.bank.learning.catch_up()
+        self.bank.learning.catch_up(imported=False)  # an import's backlog can take an hour; it resumes itself
 
     def follow_erasures(self) -> int:
         """Clear the model's cache if anything was erased, by any process. Returns the count so far."""

@@ -1,10 +1,10 @@
 """The running summary of the turns that fell out of the context: the user's key sentences, verbatim."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from ebbing.bank import MemoryBank
 from ebbing.memory.blanks import BLANK, blank, sentences, without_blanks
+from ebbing.memory.key_lines import key_lines
 from ebbing.memory.ranking import terms
 from ebbing.memory.records import Event
 
@@ -17,21 +17,6 @@ def summarise(bank: MemoryBank, summary: str, dropped: Sequence[Event], most: in
     said = [line for event in dropped if event.role == "user" for line in _lines(bank, event)]
     new = key_lines(said, most - min(len(old), most // 2))
     return "\n".join([*key_lines(old, most - len(new)), *new])
-
-
-def key_lines(lines: Sequence[str], most: int) -> list[str]:
-    """The lines that between them cover the most of what was talked about, in their order."""
-    words = {line: set(terms(line)) for line in lines}
-    weights = Counter(word for found in words.values() for word in found)
-    chosen: set[str] = set()
-    while len(chosen) < most and any(weights.values()):
-        best = max(
-            words, key=lambda line: sum(weights[word] for word in words[line]) / (4 + len(words[line])) ** 0.5
-        )
-        chosen.add(best)
-        for word in words[best]:
-            weights[word] = 0
-    return [line for line in words if line in chosen]
 
 
 def _lines(bank: MemoryBank, event: Event) -> list[str]:

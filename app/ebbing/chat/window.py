@@ -95,8 +95,9 @@ class Window:
         size = self._bare()._size([message], Receipt(), at)
         if size > self.room:
             own = size - self._bare()._size([replace(message, text=".")], Receipt(), at) + 1
+            most = max(self.room - size + own, 0)
             raise InputError(
-                f"This message is {own:,} tokens long, and the model has room for {self.room - size + own:,}. "
+                f"This message is {own:,} tokens long, and the model has room for {most:,}. "
                 "Shorten it, or raise context_size in the settings."
             )
 

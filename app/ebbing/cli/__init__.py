@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from ebbing.cli import ask, chats, doctor, memories, models, privacy
+from ebbing.cli import adk, ask, chats, demo, doctor, exchange, memories, models, privacy, reflect
 from ebbing.cli.profile import APP_HELP, USER_HELP, Profile
 from ebbing.cli.terminal import say_aside, say_error
-from ebbing.errors import EbbingError, InputError
+from ebbing.errors import EbbingError, InputError, crash_report
 
 GLOBAL_OPTIONS = ("--user", "--app", "--models-dir")
 
@@ -22,6 +22,10 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(ask.ask)
+app.command()(demo.demo)
+app.command()(reflect.reflect)
+app.command("import")(exchange.import_file)
+app.command()(exchange.export)
 app.command()(privacy.verify)
 app.command()(privacy.erase_all)
 app.command()(privacy.backup)
@@ -30,6 +34,7 @@ app.command()(doctor.doctor)
 app.add_typer(memories.app, name="memories")
 app.add_typer(chats.app, name="chats")
 app.add_typer(models.app, name="models")
+app.add_typer(adk.app, name="adk")
 
 
 def _show_version(wanted: bool) -> None:
@@ -78,6 +83,9 @@ def main() -> None:
         sys.exit(2)
     except typer.Abort:
         sys.exit(130)
+    except Exception as error:
+        say_aside(crash_report(error))
+        sys.exit(1)
 
 
 def _report_usage(message: str) -> None:

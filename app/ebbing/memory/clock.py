@@ -1,6 +1,6 @@
 """Aware times and the user's local days."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time
 
 from ebbing.errors import InputError
 
@@ -16,3 +16,7 @@ def moment(at: datetime | None = None) -> datetime:
 
 def local_day(at: datetime) -> date:
     return at.astimezone().date()
+
+
+def day_start(day: date) -> datetime:
+    return datetime.combine(day, time()).astimezone()

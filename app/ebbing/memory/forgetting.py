@@ -1,6 +1,7 @@
 """The forgetting curve. Time is always an argument; nothing here ages a stored row."""
 
 import math
+import random
 from datetime import timedelta
 from typing import Literal, get_args
 
@@ -17,6 +18,11 @@ def retention(strength: float, idle: timedelta) -> float:
     """The share of a memory left after `idle` without a recall."""
     days = max(idle / timedelta(days=1), 0.0)  # clocks can go backwards
     return math.exp(-days / (DAYS_PER_STRENGTH * strength))
+
+
+def draw() -> float:
+    """A new memory's one roll of the dice. Not from the shared generator, which a caller may have seeded."""
+    return random.SystemRandom().uniform(1e-6, 1.0)
 
 
 def threshold(draw: float, mode: Mode) -> float:

@@ -16,6 +16,7 @@ EMBED_PAGE = 512
 # Two ranges, as SQLite would scan the whole scope for `!=`.
 _UNEMBEDDED = """SELECT position FROM events WHERE scope = ?1 AND embedder < ?2
     UNION ALL SELECT position FROM events WHERE scope = ?1 AND embedder > ?2"""
+_AWAITING = "scope = ? AND awaiting_extraction AND (batch = '' OR ?)"
 _EVENT = "id, chat_id, role, author, text, at, key, receipt, payload"
 _FIRST_WORDS = """(SELECT substr(text, 1, 400) FROM events
     WHERE events.scope = chats.scope AND chat_id = chats.id AND role = 'user' ORDER BY position LIMIT 1)"""
@@ -108,9 +109,9 @@ class ChatTables:
         return self._events("chat_id = ? ORDER BY position LIMIT -1 OFFSET ?", chat_id, skip)
 
     def events_before(self, event: Event, count: int) -> list[Event]:
-        """The nearest first."""
+        """Those with text, the nearest first."""
         own = "SELECT position FROM events WHERE scope = ?1 AND id = ?3"
-        clause = f"chat_id = ?2 AND position < ({own}) ORDER BY position DESC LIMIT ?4"
+        clause = f"chat_id = ?2 AND text != '' AND position < ({own}) ORDER BY position DESC LIMIT ?4"
         return self._events(clause, event.chat_id, event.id, count)
 
     def events_between(self, start: datetime, end: datetime) -> list[Event]:
@@ -156,11 +157,13 @@ class ChatTables:
                     (len(vectors), vectors.astype("<f2").tobytes(), *row),
                 )
 
-    def awaiting_extraction(self, count: int) -> list[tuple[Event, str]]:
+    def awaiting_extraction(self, count: int, *, imported: bool) -> list[tuple[Event, str]]:
         """The oldest such events, each with the import that brought it."""
-        clause = "awaiting_extraction ORDER BY position LIMIT ?"
-        rows = self._read(f"SELECT batch, {_EVENT} FROM events WHERE scope = ? AND {clause}", count)
-        return [(_event(row[1:]), row[0]) for row in rows]
+        query = f"SELECT batch, {_EVENT} FROM events WHERE {_AWAITING} ORDER BY at, chat_id, position LIMIT ?"
+        return [(_event(row[1:]), row[0]) for row in self._read(query, imported, count)]
+
+    def count_awaiting_extraction(self, *, imported: bool) -> int:
+        return int(self._read(f"SELECT count(*) FROM events WHERE {_AWAITING}", imported)[0][0])
 
     def mark_extracted(self, ids: Iterable[str]) -> None:
         self._write(

@@ -28,7 +28,7 @@ CREATE INDEX events_by_chat ON events (scope, chat_id, position);
 CREATE INDEX events_by_key ON events (scope, key);
 CREATE INDEX events_by_time ON events (scope, at);
 CREATE INDEX events_by_embedder ON events (scope, embedder);
-CREATE INDEX events_awaiting ON events (scope, position) WHERE awaiting_extraction;
+CREATE INDEX events_awaiting ON events (scope, at, chat_id, position) WHERE awaiting_extraction;
 CREATE TABLE event_vectors (
     position INTEGER PRIMARY KEY REFERENCES events ON DELETE CASCADE,
     pieces INTEGER NOT NULL, vectors BLOB NOT NULL

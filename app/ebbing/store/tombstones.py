@@ -27,6 +27,11 @@ class Tombstones:
             query = "SELECT start, stop FROM tombstones WHERE scope = ? AND key = ?"
             return database.execute(query, [self._id, key]).fetchall()
 
+    def all(self) -> list[tuple[str, Span]]:
+        with self._store.locked() as database:
+            query = "SELECT key, start, stop FROM tombstones WHERE scope = ? ORDER BY key, start, stop"
+            return [(key, (start, stop)) for key, start, stop in database.execute(query, [self._id])]
+
 
 def part_key(owner: str, part: str) -> str:
     return f"{owner}/{part}"

@@ -1,0 +1,150 @@
+import os
+import time
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from ebbing import MemoryBank
+from ebbing.bank.verification import verify
+from ebbing.memory.blanks import without_blanks
+from ebbing.settings import save_settings
+from tests.disk import places_holding
+from tests.times import START, day
+
+
+def transcript(bank, chat_id):
+    return [without_blanks(event.text, "_") for event in bank.chats.events(chat_id)]
+
+
+def test_forget_takes_the_words_and_their_echoes_and_spares_the_other_fact(bank, tell, home):
+    _, dog = tell("I'm vegetarian and my dog is called Miso. What's 2+2?", "Miso is a fine name! It is 4.")
+    tell("Should Miso eat carrots?", "Yes, Miso may. Cut them small.")
+    bank.chats.rename(tell.chat_id, "All about Miso")
+    bank.reinforce([dog.memory.id])
+    assert bank.chats.search("Miso")
+    assert places_holding(home, "Miso")
+
+    bank.forget(dog.memory.id)
+
+    assert places_holding(home, "Miso") == verify(bank, "miso") == []
+    assert [memory.text for memory in bank.memories()] == ["I'm vegetarian"]
+    assert [text.replace("_.", "_") for text in transcript(bank, tell.chat_id)] == [
+        "I'm vegetarian and _ What's 2+2?",
+        "_ It is 4.",
+        "Should _ eat carrots?",
+        "_ Cut them small.",
+    ]
+    assert not any("Miso" in passage.event.text for passage in bank.chats.search("Miso"))
+
+
+@pytest.mark.parametrize(
+    ("message", "reply", "word"),
+    [
+        ("猫の名前はこむぎです", "こむぎちゃん、かわいいですね。", "こむぎ"),
+        ("고양이 이름은 두부야", "두부라니 귀엽네요!", "두부"),
+        ("我对花生过敏", "好的，我会避开花生。", "花生"),
+    ],
+)
+def test_forget_reaches_echoes_in_every_language(bank, tell, home, message, reply, word):
+    (change,) = tell(message, reply)
+    bank.forget(change.memory.id)
+    assert places_holding(home, word) == []
+
+
+def test_the_vectors_of_blanked_messages_go_too(bank, tell):
+    (change,) = tell("my landlord is Zoltan Vex")
+    bank.chats.passages.embed_waiting()
+    bank.forget(change.memory.id)
+    assert bank.store.database.execute("SELECT count(*) FROM event_vectors").fetchone() == (0,)
+
+
+def test_forget_takes_the_superseded_chain_and_the_revisions(bank, tell, home):
+    tell("I live in Tartu", at=START)
+    (moved,) = tell("I've moved to Lyon")
+    bank.curation.edit(moved.memory.id, "I live in Grenoble")
+    bank.forget(moved.memory.id)
+    assert [places_holding(home, city) for city in ("Tartu", "Lyon", "Grenoble")] == [[], [], []]
+
+
+def test_a_preview_lists_what_will_go_and_changes_nothing(bank, tell):
+    (change,) = tell("my landlord is Zoltan Vex", "Noted: Zoltan Vex. Anything else?")
+    losses = bank.erasure.preview([change.memory.id]).losses
+    assert [(loss.where, loss.words) for loss in losses] == [
+        ("your message", "my landlord is Zoltan Vex"),
+        ("a reply", "Noted: Zoltan Vex."),
+    ]
+    assert len(verify(bank, "Zoltan")) == 3
+
+
+def test_one_row_among_ten_thousand_is_erased(bank, home):
+    secret = bank.remember("my landlord is Zoltan Vex")
+    vectors = np.random.default_rng(0).normal(size=(10_000, 384)).astype(np.float32)
+    with bank.shelf.held():
+        for number, vector in enumerate(vectors):
+            bank.shelf.put(replace(secret, id=f"row-{number}", text=f"I own book number {number}"), vector)
+    bank.pin(secret.id)
+    bank.store.table.purge()
+    bank.unpin(secret.id)
+    assert places_holding(home, "Zoltan")
+    bank.forget(secret.id)
+    assert places_holding(home, "Zoltan") == []
+    with MemoryBank.open(home) as reopened:
+        assert len(reopened.memories()) == 10_000
+
+
+def test_files_dated_in_the_future_are_erased_too(bank, home):
+    memory = bank.remember("my landlord is Zoltan Vex")
+    bank.remember("I like figs")
+    for path in home.rglob("*"):
+        os.utime(path, (time.time() + 10**7,) * 2)
+    bank.forget(memory.id)
+    assert places_holding(home, "Zoltan") == []
+
+
+def test_the_same_message_cannot_teach_it_again_but_the_user_can(bank, tell):
+    (change,) = tell("my landlord is Zoltan Vex")
+    (event,) = bank.chats.events(tell.chat_id)
+    bank.forget(change.memory.id)
+    assert bank.observe(event.text, source=event) == []
+    bank.erasure.delete_chat(tell.chat_id)
+    (again,) = bank.chats.add_events([replace(event, chat_id=bank.chats.create().id)], extract=True)
+    assert "Zoltan" not in again.text
+    assert bank.learning.catch_up() == []
+    assert bank.observe(event.text)
+
+
+@pytest.mark.parametrize("forget_learned", [False, True])
+def test_deleting_a_chat(bank, tell, home, forget_learned):
+    tell("I play the theremin", "What a quixotic choice.")
+    bank.erasure.delete_chat(tell.chat_id, forget_learned=forget_learned)
+    assert bank.chats.all() == places_holding(home, "quixotic") == []
+    assert bool(places_holding(home, "theremin")) != forget_learned
+
+
+def test_erase_after_days_takes_only_what_has_lain_hidden_that_long(bank, home):
+    bank.remember("I like quinces", at=day(-2000))
+    expired = bank.remember("my visitor badge is green")
+    bank.curation.set_expiry([expired.id], day(-100))
+    kept = [bank.remember("I like figs"), bank.remember("I'm allergic to penicillin", at=day(-2000))]
+    MemoryBank.open(home).close()
+    assert places_holding(home, "quinces")
+    save_settings(erase_after_days=30)
+    with MemoryBank.open(home) as swept:
+        assert {memory.id for memory in swept.memories()} == {memory.id for memory in kept}
+    assert places_holding(home, "quinces") + places_holding(home, "badge") == []
+
+
+def test_verify_finds_a_text_left_in_an_old_version(bank):
+    memory = bank.remember("my landlord is Zoltan Vex")
+    with bank.store.locked():
+        bank.store.table.delete(bank.scope, [memory.id])
+    assert verify(bank, "zoltan")[0].where == "an old version of the memory table"
+
+
+def test_verify_names_another_profile_without_showing_its_words(bank, home):
+    with MemoryBank.open(home, user="ana") as other:
+        other.remember("my landlord is Zoltan Vex")
+    assert [(found.where, found.words) for found in verify(bank, "Zoltan")] == [
+        ("the profile ana of ebbing", "")
+    ]

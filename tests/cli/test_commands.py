@@ -1,0 +1,111 @@
+import subprocess
+import sys
+
+import pytest
+
+from ebbing import MemoryBank
+from ebbing.settings import save_settings
+from tests.disk import places_holding
+
+# Python's audit hook sees every socket that is made, and reaches the model's process too.
+NO_SOCKETS = """
+import os, socket, sys
+
+def refuse(event, arguments):
+    if event == "socket.getaddrinfo" or (event == "socket.connect" and arguments[0].family != socket.AF_UNIX):
+        open(os.environ["SOCKET_LOG"], "a").write(event + "\\n")
+        raise OSError("the network is cut")
+
+sys.addaudithook(refuse)
+open(os.environ["SOCKET_LOG"], "a").write("watching\\n")
+"""
+
+
+def test_a_whole_chat_remembers_across_starts_and_opens_no_socket(ebbing_process, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(NO_SOCKETS)
+    log = tmp_path / "sockets.log"
+    save_settings(model="starter", temperature=0, reply_tokens=40)
+    watched = {"PYTHONPATH": str(tmp_path), "SOCKET_LOG": str(log)}
+    told = ebbing_process("ask", "I'm vegetarian and my dog is called Miso. What's 2+2?", **watched)
+    assert told.stderr.splitlines() == ["saved: I'm vegetarian", "saved: my dog is called Miso"]
+    asked = ebbing_process("ask", "what's my dog called?", **watched)
+    assert (asked.returncode, asked.stderr) == (0, "recalled: my dog is called Miso\n")
+    assert "Miso" in asked.stdout
+    assert log.read_text().split() == ["watching"] * 4
+
+
+def test_ask_names_a_file_that_is_no_model(ebbing, tmp_path, monkeypatch):
+    (tmp_path / "notes.gguf").write_text("just some notes, " * 9)
+    monkeypatch.setenv("EBBING_MODEL", str(tmp_path / "notes.gguf"))
+    failed = ebbing("ask", "hi")
+    assert (failed.code, failed.err.count("\n")) == (1, 1)
+    assert "notes.gguf" in failed.err
+
+
+def test_help_imports_nothing_heavy():
+    program = "import sys, ebbing.cli; print({'numpy', 'textual', 'lancedb', 'rich'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+def test_an_unexpected_error_prints_no_user_text(ebbing, monkeypatch):
+    def fail(self, text):
+        raise KeyError(text)
+
+    monkeypatch.setattr(MemoryBank, "remember", fail)
+    failed = ebbing("memories", "add", "my landlord is " + "Zoltan Vex")
+    assert (failed.code, "KeyError" in failed.err, "Zoltan" in failed.err) == (1, True, False)
+
+
+def test_verify_before_and_after_a_forget(ebbing, bank, tell):
+    (change,) = tell("my landlord is Zoltan Vex")
+    found = ebbing("verify", "zoltan vex")
+    assert (found.code, len(found.out.splitlines())) == (1, 2)
+    bank.forget(change.memory.id)
+    assert ebbing("verify", "zoltan vex").code == 0
+
+
+def test_erase_all_asks_first_and_can_keep_to_one_profile(ebbing, tell, home):
+    tell("I play the theremin")
+    ebbing("--user", "ana", "memories", "add", "I like quinces")
+    assert ebbing("erase-all", answer="\n").code == 1
+    assert places_holding(home, "quinces")
+    ebbing("--user", "ana", "erase-all", answer="y\n")
+    assert (bool(places_holding(home, "theremin")), places_holding(home, "quinces")) == (True, [])
+    ebbing("erase-all", "--yes")
+    assert places_holding(home, "theremin") == []
+
+
+def test_backup_and_restore(ebbing, bank, tmp_path):
+    figs = bank.remember("I like figs")
+    assert ebbing("backup", tmp_path).code == 0
+    bank.remember("I like plums")
+    assert ebbing("restore", next(tmp_path.glob("ebbing-*.zip")), "--yes").code == 0
+    assert bank.memories() == [figs]
+    assert "Can't write" in ebbing("backup", tmp_path / "missing" / "b.zip").err
+
+
+def test_chats_list_search_rename_show_and_delete(ebbing, bank, tell, home):
+    tell("I play the theremin", "A quixotic choice.")
+    short = tell.chat_id[:6]
+    assert ebbing("chats", "list", "--json").json[0]["title"] == "I play the theremin"
+    assert "quixotic" in ebbing("chats", "search", "quixotic").out
+    ebbing("chats", "rename", short, "Music")
+    assert ebbing("chats", "show", short).out.startswith("# Music")
+    deleted = ebbing("chats", "delete", short, answer="y\ny\n")
+    assert "Forget these too?" in deleted.err
+    assert places_holding(home, "theremin") == []
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+def test_doctor(ebbing, bank, home, damaged):
+    save_settings(model="starter")
+    bank.remember("I like figs")
+    for path in (home / "store" / "memories.lance" / "data").iterdir() if damaged else ():
+        path.write_bytes(b"rubbish")
+    report = ebbing("doctor")
+    assert report.code == damaged
+    assert [line.split()[0] for line in report.out.splitlines()] == [
+        "ok",
+        "FAIL" if damaged else "ok",
+        *["ok"] * 3,
+    ]

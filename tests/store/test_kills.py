@@ -1,0 +1,56 @@
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from ebbing import MemoryBank
+from tests.disk import places_holding
+
+KILLS = 200
+
+
+def kill_during(victim, seed):
+    """The steps that were acknowledged, and the one that was cut short."""
+    dice = random.Random(seed)
+    print(seed, file=victim.stdin, flush=True)
+    state, pid = victim.stdout.readline().split()
+    assert state == "ready"
+    lines = [victim.stdout.readline().split() for _ in range(dice.choice([1, 3, 5]))]
+    time.sleep(dice.random() ** 2 * 0.04)
+    os.kill(int(pid), signal.SIGKILL)
+    while lines[-1][0] != "ended":
+        lines.append(victim.stdout.readline().split())
+    assert lines.pop() == ["ended", "-9"]
+    return [line[1:] for line in lines if line[0] == "done"], lines[-1][1:]
+
+
+@pytest.mark.skipif(not sys.platform.startswith("linux"), reason="forks, and sends SIGKILL")
+def test_no_kill_loses_an_acknowledged_write_or_leaves_half_an_erasure(home):
+    kept, pinned, interrupted = set(), set(), Counter()
+    command = [sys.executable, Path(__file__).with_name("victim.py")]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as victim:
+        for seed in range(KILLS):
+            done, (last_step, last_name) = kill_during(victim, seed)
+            interrupted[last_step] += 1
+            forgotten = {name for step, name in done if step == "forget"}
+            kept = (kept | {name for step, name in done if step == "add"}) - forgotten
+            pinned |= {name for step, name in done if step == "pin"}
+            with MemoryBank.open(home) as bank:
+                found = {memory.id: memory for memory in bank.memories()}
+                said = " ".join(event.text for event in bank.chats.tables.all_events())
+            if last_step == "forget" and last_name not in found:
+                forgotten.add(last_name)
+                kept.discard(last_name)
+            if last_step == "add" and last_name in found:
+                kept.add(last_name)
+            assert found.keys() == kept
+            assert all(f"codeword {name}" in said for name in kept)
+            assert all(found[name].pinned for name in pinned & kept)
+            assert not any(places_holding(home, f"codeword {name}") for name in forgotten)
+    assert interrupted.keys() == {"add", "pin", "forget", "compact"}
