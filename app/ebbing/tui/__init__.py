@@ -29,11 +29,13 @@ def run_app(
     sys.setswitchinterval(0.0005)  # a key press must not queue behind a thread that is importing
     gc.set_threshold(5000, 10, 200)  # a full collection stops every thread, so make it rare
 
-    from ebbing.errors import EbbingError
+    from ebbing.errors import EbbingError, InputError
     from ebbing.tui.app import EbbingApp, crash_report
     from ebbing.tui.launch import Launch
 
     running = EbbingApp(Launch(user, app, incognito, home, tour))
+    if not os.isatty(0):
+        raise InputError("The app needs a terminal. In a script or a pipe, use: ebbing ask TEXT")
     running.run()
     if isinstance(running.failure, EbbingError):
         raise running.failure

@@ -44,6 +44,8 @@ class ChatScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "stop", "Stop", id="stop"),
         Binding("escape", "back", show=False),
+        Binding("tab", "next_part", show=False),
+        Binding("f1", "app.help", "Help"),
         Binding("f2", "command('memories')", "Memories", id="memories"),
         Binding("f3", "command('chats')", "Chats", id="chats"),
         Binding("ctrl+n", "command('new')", "New", id="new"),
@@ -153,6 +155,13 @@ class ChatScreen(Screen[None]):
 
     def action_back(self) -> None:
         self.composer.focus()
+
+    def action_next_part(self) -> None:
+        """Straight to the list, where the keys are, rather than to its search box."""
+        if self.composer.has_focus and self.controller and self.side.display:
+            self.controller.pane.focus()
+        else:
+            self.focus_next()
 
     def action_tour(self, steps: int) -> None:
         self.query_one(TourPanel).move(steps)

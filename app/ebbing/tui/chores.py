@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ebbing.chat.reflection import reflect
 from ebbing.errors import EbbingError
 from ebbing.memory.clock import moment
 from ebbing.tui.work import off_thread, show_error
@@ -45,6 +46,10 @@ class Chores:
             Chore(self._reflect_if_wanted, REFLECT_AFTER, follows_turns=True),
         )
         self.is_asked_for = False
+
+    @property
+    def is_running(self) -> bool:
+        return self._one_at_a_time.locked()
 
     def stop(self) -> None:
         self._stop.set()
@@ -117,7 +122,5 @@ class Chores:
             self._reflect(stop)
 
     def _reflect(self, stop: threading.Event) -> int:
-        from ebbing.chat.reflection import reflect
-
         assistant, progress = self._controller.backend.assistant, self._controller.progress("reflecting")
         return reflect(assistant.bank, assistant.model, stop=stop, progress=progress)

@@ -15,6 +15,7 @@ from ebbing.tui.backend import Backend
 from ebbing.tui.chores import Chores
 from ebbing.tui.memories import BrowserScreen, MemoryPane
 from ebbing.tui.page import by_turn, read_page
+from ebbing.tui.screens.chats import ChatsScreen
 from ebbing.tui.sender import Sender
 from ebbing.tui.widgets.transcript import TURNS
 from ebbing.tui.widgets.turn import TurnView
@@ -131,7 +132,7 @@ class Controller:
             return
         self.pane.reload()
         for screen in self.screen.app.screen_stack:
-            if isinstance(screen, BrowserScreen):
+            if isinstance(screen, BrowserScreen | ChatsScreen):
                 screen.reload()
         erased = counters["erasures"] != old["erasures"]
         await self.redraw(erased=erased)
@@ -163,9 +164,13 @@ class Controller:
     def progress(self, what: str) -> Callable[[int, int], None]:
         """Shows a count in the status bar, from any thread."""
 
+        def show(done: int, total: int) -> None:
+            if self.chores.is_running or not self.is_prepared:  # a report can arrive after the end
+                self.screen.status.activity = f"{what} {done:,}/{total:,}"
+
         def report(done: int, total: int) -> None:
             if done < total:
-                self.screen.call_later(setattr, self.screen.status, "activity", f"{what} {done:,}/{total:,}")
+                self.screen.call_later(show, done, total)
 
         return report
 

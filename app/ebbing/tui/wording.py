@@ -16,7 +16,7 @@ def marked(text: str) -> str:
 
 
 def dim_marks(content: Content) -> Content:
-    return content.highlight_regex(FORGOTTEN, style="dim italic")  # type: ignore[arg-type]
+    return content.highlight_regex(FORGOTTEN, style="dim italic")
 
 
 def shown(text: str) -> Content:

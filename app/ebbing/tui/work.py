@@ -54,7 +54,7 @@ def attempt(node: DOMNode, work: Callable[[], Awaitable[object]]) -> Worker[None
         except EbbingError as error:
             show_error(node, error)
 
-    return node.run_worker(guarded, description="background")  # type: ignore[arg-type]
+    return node.run_worker(guarded, description="background")
 
 
 def tell(node: DOMNode, text: str) -> None:

@@ -34,7 +34,9 @@ async def persona(controller: "Controller", name: str) -> None:
     if name and name not in known:
         raise InputError(f"There is no persona {name!r}. The personas are {', '.join(known)}.")
     options = [(_option(each, each == bank.settings.persona), each) for each in known]
-    if chosen := name or await controller.screen.app.push_screen_wait(Choose("Persona", options)):
+    dialog: Choose[str] = Choose("Persona", options)
+    picked = None if name else await controller.screen.app.push_screen_wait(dialog)
+    if chosen := name or picked:
         await _apply(controller, {"persona": chosen})
         tell(controller.screen, f"The persona is now {chosen}.")
 

@@ -20,7 +20,7 @@ KEYS = (
     ("Esc", "Stop the reply, or go back"),
     ("Tab", "Move between the input and the memories"),
     ("Ctrl+P", "Search the commands"),
-    ("In lists", "j k move · / filter · p pin · e edit · d forget · y copy"),
+    ("In lists", "/ filter · p pin · e edit · d forget · m more"),
 )
 
 

@@ -45,6 +45,7 @@ class ModelsScreen(Dialog[str | None]):
         super().__init__()
         self._embedder, self._in_use, self._wanted = embedder, in_use, wanted
         self._names: list[str] = []
+        self._path: str | None = None  # as last typed, so that a slip can be mended
         self._cancel = threading.Event()
         self._report = ("", 0, 0)
         self._reason = Label(Content(one_line(reason)), id="reason")
@@ -84,18 +85,20 @@ class ModelsScreen(Dialog[str | None]):
         found = {model.name: model for model in local_models()}
         for entry in CATALOGUE:
             state = "on disk" if found.pop(entry.name, None) else "download"
-            yield entry.name, self._row(entry.name, entry.size, state, f"{entry.title}. {entry.note}")
+            yield entry.name, self._row(entry.name, entry.size, state, entry.note, entry.title)
         for model in found.values():
             yield model.name, self._row(model.name, model.size, "on disk", str(model.path))
         yield OWN_FILE, Content.styled("A GGUF file of your own…", "bold")
 
-    def _row(self, name: str, size: int, state: str, about: str) -> Content:
-        facts = f" · {in_words(size)} · {'in use' if name == self._in_use else state}\n"
-        return Content.assemble((one_line(name), "bold"), facts, (f"  {one_line(about)}", "dim"))
+    def _row(self, name: str, size: int, state: str, about: str, title: str = "") -> Content:
+        facts = filter(None, [title, in_words(size), "in use" if name == self._in_use else state])
+        heading = "".join(f" · {fact}" for fact in facts)
+        return Content.assemble((one_line(name), "bold"), heading, (f"\n  {one_line(about)}", "dim"))
 
     async def _choose(self, name: str) -> None:
-        chosen = name or await self.app.push_screen_wait(Prompt("The path of a .gguf file"))
-        if not chosen or not chosen.strip():
+        if name == OWN_FILE:
+            self._path = await self.app.push_screen_wait(Prompt("The path of a .gguf file", self._path or ""))
+        if not (chosen := (name or self._path or "").strip()):
             return
         self._show_fetching(True)
         try:

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from textual.content import Content
+from textual.geometry import Size
 from textual.message import Message
 from textual.style import Style
-from textual.widgets import Static
+from textual.widget import Widget
 
 from ebbing.memory.clock import local_day
 from ebbing.memory.records import Change, Event, Memory
@@ -15,12 +16,13 @@ from ebbing.tui.wording import counted, shown_briefly
 
 VERBS = {"added": "+ saved", "reinforced": "↑ reinforced", "superseded": "↻ updated"}
 NAMED_WITHOUT_ROOM = 3
+SIGN_WIDTH = 2
 
 
-class ReceiptView(Static):
+class ReceiptView(Widget):
     DEFAULT_CSS = """
     ReceiptView {
-        display: none; padding-left: 2; color: $text-muted;
+        display: none; height: auto; text-wrap: nowrap; padding-left: 2; color: $text-muted;
         link-color: $text-primary; link-style: underline; link-background-hover: $primary;
     }
     """
@@ -32,12 +34,27 @@ class ReceiptView(Static):
     def __init__(self) -> None:
         super().__init__()
         self._message: Event | None = None
+        self._lines: list[Content] = []
 
     def show(self, turn: Turn, left_out: Sequence[Memory]) -> None:
         self._message = turn.message
-        lines = [*_recalled(turn), *_without_room(left_out), *_saved(turn)]
-        self.update(Content("\n").join(lines))
-        self.display = bool(lines)
+        self._lines = [*_recalled(turn), *_without_room(left_out), *_saved(turn)]
+        self.display = bool(self._lines)
+        self.refresh(layout=True)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._wrapped(width))
+
+    def render(self) -> Content:
+        return Content("\n").join(self._wrapped(self.size.width))
+
+    def _wrapped(self, width: int) -> list[Content]:
+        """With each line's sign hanging in the margin."""
+        rows = []
+        for line in self._lines:
+            first, *rest = line[SIGN_WIDTH:].wrap(max(width - SIGN_WIDTH, 2))
+            rows += [line[:SIGN_WIDTH] + first, *(row.pad_left(SIGN_WIDTH) for row in rest)]
+        return rows
 
     def action_undo(self) -> None:
         if self._message:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from textual import on
 from textual.app import ComposeResult
-from textual.containers import VerticalScroll
+from textual.containers import VerticalGroup, VerticalScroll
 from textual.events import Click
 from textual.message import Message
 from textual.reactive import var
@@ -36,6 +36,7 @@ class TranscriptView(VerticalScroll, can_focus=False):
     DEFAULT_CSS = """
     TranscriptView {
         width: 1fr; padding: 0 0 0 1; scrollbar-gutter: stable; scrollbar-background: $background;
+        & > VerticalGroup { min-height: 100%; }  /* or anchoring would push a short chat to the bottom */
         #welcome { padding: 1 1; max-width: 64; color: $text-muted; }
         #earlier, #later { display: none; text-align: center; color: $text-muted; }
     }
@@ -53,10 +54,11 @@ class TranscriptView(VerticalScroll, can_focus=False):
         self.turns: list[TurnView] = []
         self._welcome = Static(WELCOME, id="welcome")
         self._earlier, self._later = Static(id="earlier"), Static(id="later")
+        self._sheet = VerticalGroup(self._welcome, self._earlier, self._later)
         self._place: TurnView | None = None  # the turn to keep in view when earlier ones arrive
 
     def compose(self) -> ComposeResult:
-        yield from (self._welcome, self._earlier, self._later)
+        yield self._sheet
 
     def watch_is_incognito(self, incognito: bool) -> None:
         self._welcome.update(INCOGNITO if incognito else WELCOME)
@@ -68,14 +70,14 @@ class TranscriptView(VerticalScroll, can_focus=False):
     async def add(self, view: "TurnView") -> None:
         self.turns.append(view)
         self._welcome.display = False
-        await self.mount(view, before=self._later)
+        await self._sheet.mount(view, before=self._later)
 
     async def show(self, page: "Page", make_view: Callable[[], "TurnView"], *, erased: bool) -> None:
         """Bring the mounted turns in line with `page`. One that is being written stays."""
         wanted = {turn.id for turn in page.turns}
         gone = [view for view in self.turns if view.turn_id not in wanted and not view.is_live]
         self.turns = [view for view in self.turns if view not in gone]
-        await self.remove_children(gone)
+        await self._sheet.remove_children(gone)
         mounted = {view.turn_id: view for view in self.turns}
         is_arriving = "" in mounted  # stored perhaps, but its view doesn't know its id yet
         for row, turn in enumerate(page.turns):
@@ -83,14 +85,16 @@ class TranscriptView(VerticalScroll, can_focus=False):
                 if is_arriving and turn is page.turns[-1]:
                     continue
                 view = make_view()
-                await self.mount(view, before=self.turns[row] if row < len(self.turns) else self._later)
+                await self._sheet.mount(
+                    view, before=self.turns[row] if row < len(self.turns) else self._later
+                )
                 self.turns.insert(row, view)
             if erased or not view.is_live:
                 await view.show(turn, erased=erased)
         self._show_edges(page)
 
     def bring_into_view(self, view: "TurnView") -> None:
-        self.anchor(False)
+        self.release_anchor()
         self.call_after_refresh(self.scroll_to_widget, view, top=True, animate=False)
 
     def action_page_up(self) -> None:
