@@ -1,0 +1,95 @@
+"""A local GGUF as an ADK model, for an agent that needs no network."""
+
+import asyncio
+import threading
+from collections.abc import AsyncGenerator, Generator
+
+from google.adk.models.base_llm import BaseLlm
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
+from google.genai import types
+from pydantic import PrivateAttr
+
+from ebbing.adk.events import spoken_parts
+from ebbing.chat.steps import Thought, Words
+from ebbing.chat.thinking import ThinkingFilter
+from ebbing.errors import ModelError
+from ebbing.memory.blanks import without_blanks
+from ebbing.runtime.catalogue import find_model
+from ebbing.runtime.chat_model import ChatMessage, ChatModel
+from ebbing.settings import Home, load_settings
+
+
+class EbbingLlm(BaseLlm):
+    """`model` is a catalogue name or a GGUF's path, by default the app's. It reads and writes text only."""
+
+    model: str = ""
+    home: Home = None  # whose settings give the context size, temperature and reply length
+
+    _chat_model: ChatModel = PrivateAttr()
+    _reply_tokens: int = PrivateAttr()
+
+    def model_post_init(self, _: object) -> None:
+        settings = load_settings(self.home)
+        self._chat_model = ChatModel(find_model(self.model or settings.model), settings)
+        self._reply_tokens = settings.reply_tokens
+        self.model = self.model or self._chat_model.name
+
+    async def generate_content_async(
+        self, llm_request: LlmRequest, stream: bool = False
+    ) -> AsyncGenerator[LlmResponse]:
+        if llm_request.config.tools:
+            raise ModelError("EbbingLlm can't call tools. For memory, give the agent PreloadMemoryTool().")
+        stop, thinking, thoughts = threading.Event(), ThinkingFilter(), ""
+        pieces = self._pieces(_messages(llm_request), thinking, stop)
+        try:
+            while piece := await asyncio.to_thread(next, pieces, None):
+                is_thought = isinstance(piece, Thought)
+                thoughts += piece.text if is_thought else ""
+                if stream:
+                    yield _response([types.Part(text=piece.text, thought=is_thought or None)], partial=True)
+        finally:
+            stop.set()
+        parts = [types.Part(text=thoughts, thought=True)] if thoughts else []
+        yield _response([*parts, types.Part(text=thinking.reply)], partial=False)
+
+    def close(self) -> None:
+        """End the model's process, for good. It ends with the program anyway."""
+        self._chat_model.close()
+
+    def _pieces(
+        self, messages: list[ChatMessage], thinking: ThinkingFilter, stop: threading.Event
+    ) -> Generator[Thought | Words]:
+        for piece in self._chat_model.stream(self._fitting(messages), stop=stop):
+            yield from thinking.feed(piece)
+        yield from thinking.finish()
+
+    def _fitting(self, messages: list[ChatMessage]) -> list[ChatMessage]:
+        """Without the oldest turns, if the reply would have no room."""
+        model = self._chat_model
+        model.load()
+        room = model.context_size - min(self._reply_tokens, model.context_size // 2)
+        system = [message for message in messages if message["role"] == "system"]
+        turns = messages[len(system) :]
+        while len(turns) > 2 and model.count([*system, *turns]) > room:
+            turns = turns[2 * max(len(turns) // 8, 1) :]
+        return [*system, *turns]
+
+
+def _messages(request: LlmRequest) -> list[ChatMessage]:
+    instruction = request.config.system_instruction
+    if isinstance(instruction, types.Content):
+        instruction = "\n".join(spoken_parts(instruction))
+    messages: list[ChatMessage] = [{"role": "system", "content": str(instruction)}] if instruction else []
+    for content in request.contents:
+        role = "assistant" if content.role == "model" else "user"
+        text = without_blanks("\n".join(spoken_parts(content)), "…")
+        if text and messages and messages[-1]["role"] == role:
+            messages[-1]["content"] += f"\n\n{text}"  # most templates insist that the roles alternate
+        elif text:
+            messages.append({"role": role, "content": text})
+    return messages
+
+
+def _response(parts: list[types.Part], *, partial: bool) -> LlmResponse:
+    return LlmResponse(content=types.Content(role="model", parts=parts), partial=partial)
