@@ -1,20 +1,77 @@
 """Memories and chats as Markdown, for people to read."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from ebbing.memory.display import one_line, printable
-from ebbing.memory.records import Chat, Event
+from ebbing.memory.records import Chat, Event, Memory
+
+# Comments don't show when rendered. They let an import take the current facts, and know them again.
+END_OF_FACTS = "<!-- ebbing: the list of facts ends here -->"
+NOTE = re.compile(r"<!-- ebbing (?P<id>\S+) (?P<at>\S+)(?P<pinned> pinned)? -->\s*$")
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>&~]|^[-+#=|]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|<br>")
 
 
 def chat_markdown(chat: Chat, events: Iterable[Event]) -> str:
     """One chat as a document of its own."""
-    blocks = [f"# {one_line(chat.title) or 'Untitled chat'}"]
+    return "".join(_chat(chat, events, "#")).rstrip("\n") + "\n"
+
+
+def profile_markdown(
+    memories: Sequence[Memory], chats: Iterable[tuple[Chat, Iterable[Event]]], at: datetime
+) -> Iterator[str]:
+    facts = [memory for memory in memories if memory.kind == "fact"]
+    current = [fact for fact in facts if fact.is_current(at)]
+    yield "# Memories\n\n"
+    for topic in sorted({_topic(fact) for fact in current}):
+        yield f"## {_escaped(topic)}\n\n"
+        yield from (_bullet(fact) for fact in current if _topic(fact) == topic)
+        yield "\n"
+    yield f"{END_OF_FACTS}\n\n"
+    if past := [fact for fact in facts if not fact.is_current(at)]:
+        yield "# No longer current\n\n"
+        yield from (f"- {_escaped(fact.text)} ({fact.state(at)})\n" for fact in past)
+        yield "\n"
+    for kind in ("portrait", "overview", "journal"):
+        written = sorted((memory for memory in memories if memory.kind == kind), key=lambda m: m.said_at)
+        yield f"# {kind.title()}\n\n" if written else ""
+        for entry in written:
+            yield f"## {entry.due}\n\n" if entry.due and kind == "journal" else ""
+            yield f"{printable(entry.text)}\n\n"
+    for number, (chat, events) in enumerate(chats):
+        yield "" if number else "# Chats\n\n"
+        yield from _chat(chat, events, "##")
+
+
+def unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda match: match[1] or "\n", text)
+
+
+def _chat(chat: Chat, events: Iterable[Event], level: str) -> Iterator[str]:
+    yield f"{level} {_escaped(one_line(chat.title)) or 'Untitled chat'}\n\n"
     for event in events:
-        speaker = one_line(event.author or "") or ("You" if event.role == "user" else "Assistant")
-        blocks += [f"## {speaker}, {_minute(event.at)}", printable(event.text)]
-    return "\n\n".join(blocks) + "\n"
+        speaker = _escaped(one_line(event.author or "")) or ("You" if event.role == "user" else "Assistant")
+        yield f"{level}# {speaker}, {event.at.astimezone():%Y-%m-%d %H:%M}\n\n{_closed(event.text)}\n\n"
 
 
-def _minute(at: datetime) -> str:
-    return f"{at.astimezone():%Y-%m-%d %H:%M}"
+def _closed(text: str) -> str:
+    """A reply that was stopped inside a code block must not swallow the messages after it."""
+    is_open = len(re.findall(r"(?m)^ {0,3}```", text)) % 2
+    return printable(text) + ("\n```" if is_open else "")
+
+
+def _topic(fact: Memory) -> str:
+    return "Pinned" if fact.pinned else one_line(next(iter(fact.topics), "other")).capitalize()
+
+
+def _bullet(fact: Memory) -> str:
+    id = re.sub(r"[^\w.]", "_", fact.id)
+    note = f"{id} {fact.said_at.isoformat(timespec='seconds')}{' pinned' if fact.pinned else ''}"
+    return f"- {_escaped(fact.text)} <!-- ebbing {note} -->\n"
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(lambda match: f"\\{match[0]}", printable(text.strip())).replace("\n", "<br>")

@@ -1,0 +1,79 @@
+"""Remembers a list of facts: every line, once, and never one that was forgotten."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from ebbing.bank import MemoryBank
+from ebbing.bank.arguments import Progress
+from ebbing.bank.learning import Said
+from ebbing.exchange.items import ListedFact
+from ebbing.exchange.ledger import Import
+from ebbing.memory.clock import moment
+from ebbing.memory.display import one_line
+from ebbing.memory.records import Memory, Source, identity
+from ebbing.memory.reinforcement import reinforced
+from ebbing.memory.secrets import mask
+
+AT_ONCE = 512
+
+
+def learn_list(bank: MemoryBank, entry: Import, facts: Sequence[ListedFact], progress: Progress) -> None:
+    if not facts:
+        return
+    now = moment()
+    # Oldest first, and of two equal lines the later, whichever way the file runs.
+    by_key = {_key(mask(fact.text).text): fact for fact in sorted(facts, key=lambda fact: fact.at or now)}
+    sayings = _new_sayings(bank, entry, by_key, now)
+    for start in range(0, len(sayings), AT_ONCE):
+        bank.learning.learn(sayings[start : start + AT_ONCE])
+        progress(min(start + AT_ONCE, len(sayings)), len(sayings))
+    with bank.shelf.held():
+        for key in (key for key, fact in by_key.items() if fact.pinned):
+            for memory in filter(entry.brought, bank.shelf.linked("source", key)):
+                bank.shelf.put(replace(memory, pinned=memory.superseded_by is None))
+
+
+def _new_sayings(bank: MemoryBank, entry: Import, facts: dict[str, ListedFact], now: datetime) -> list[Said]:
+    sayings = []
+    with bank.shelf.held() as memories:
+        current = {_key(m.text): m.id for m in memories.values() if m.kind == "fact" and m.is_current(now)}
+        taken = set(memories)
+        for key, fact in facts.items():
+            if bank.learning.is_known(key) or _is_exported_from_here(bank, memories.get(fact.origin), fact):
+                continue
+            said = _said(bank, fact, key, entry.id, now)
+            if key in current:
+                # The memory takes the line for a source, so that forgetting it also bars the line.
+                old = reinforced(memories[current[key]], now)
+                bank.shelf.put(replace(old, sources=(*old.sources, Source(said.at, key, batch=entry.id))))
+            else:
+                sayings.append(replace(said, memory_id="" if fact.origin in taken else fact.origin))
+                taken.add(fact.origin)
+    return sayings
+
+
+def _is_exported_from_here(bank: MemoryBank, original: Memory | None, fact: ListedFact) -> bool:
+    """A line that was reworded in the file is a new fact."""
+    if original is None:
+        return bool(fact.origin) and bank.erasure.was_forgotten(fact.origin)
+    return _key(fact.text) in {_key(original.text), *(_key(old.text) for old in original.revisions)}
+
+
+def _said(bank: MemoryBank, fact: ListedFact, key: str, batch: str, now: datetime) -> Said:
+    """Only a date can tell whether a line is newer than what is known, so an undated one replaces nothing."""
+    labels = {label.casefold(): label for label in bank.settings.topic_set.labels}
+    return Said(
+        fact.text,
+        min(fact.at or now, now),
+        way="consolidate" if fact.at else "as given",
+        key=key,
+        batch=batch,
+        learned_at=now,
+        topics=tuple(labels[topic.casefold()] for topic in fact.topics if topic.casefold() in labels),
+        expires_at=fact.expires_at,
+    )
+
+
+def _key(text: str) -> str:
+    return identity("fact", one_line(text).casefold())

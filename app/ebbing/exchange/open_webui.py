@@ -1,0 +1,44 @@
+"""Open WebUI's chats: a `history` tree shown up to `currentId`, bare or inside a `chat` wrapper."""
+
+import re
+from typing import Any
+
+from ebbing.exchange.branches import Message, foreign_chat, joined_text, shown_branch, table, tables
+from ebbing.exchange.items import ForeignChat
+
+NAME = "Open WebUI"
+_ASIDE = re.compile(r'(?:<details type="\w+".*?(?:</details>|\Z)|<think>.*?(?:</think>|\Z))\s*', re.DOTALL)
+
+
+def fits(record: dict[str, Any]) -> bool:
+    return any(isinstance(record.get(name), dict) for name in ("chat", "history")) or "messages" in record
+
+
+def read(record: dict[str, Any]) -> ForeignChat:
+    chat = table(record.get("chat", record), "`chat`")
+    shown = list(map(_message, _shown(chat)))
+    # The chat's own id is empty in some exports and changes with each server, but its messages' ids stay.
+    first = shown[0].id if shown else None
+    id = first if len(str(first)) >= 32 else record.get("id") or chat.get("id")
+    at = record.get("created_at") or chat.get("timestamp")
+    return foreign_chat("open webui", id, record.get("title") or chat.get("title"), at, shown)
+
+
+def _shown(chat: dict[str, Any]) -> list[dict[str, Any]]:
+    history = table(chat.get("history") or {}, "`history`")
+    if not history.get("messages"):
+        return tables(chat.get("messages", []), "`messages`")
+    messages = {id: table(m, "a message") for id, m in table(history["messages"], "`messages`").items()}
+    branch = shown_branch(
+        {id: message.get("parentId") for id, message in messages.items()},
+        history.get("currentId"),
+        {id: message.get("timestamp") for id, message in messages.items()},
+    )
+    return [messages[id] | {"id": id} for id in branch]
+
+
+def _message(message: dict[str, Any]) -> Message:
+    text = joined_text(message.get("content"), "type", ("text",))
+    if message.get("role") == "assistant":
+        text = _ASIDE.sub("", text)
+    return Message(message.get("id"), message.get("role"), text, message.get("timestamp"))

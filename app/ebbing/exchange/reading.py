@@ -1,0 +1,87 @@
+"""Tells a file's format from what it holds, and reads it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ebbing.errors import InputError
+from ebbing.exchange import chatgpt, claude, fields, json_stream, jsonl, mem0, open_webui, spreadsheet
+from ebbing.exchange.files import Part
+from ebbing.exchange.items import Broken, Found, Header, Item, ListedFact, RecordError
+from ebbing.exchange.text_list import read_list
+from ebbing.memory.display import one_line
+from ebbing.memory.secrets import mask
+
+MAX_LIST = 20_000_000  # bytes of text, Markdown or CSV, which are read whole
+FACTS = "JSON facts"
+
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_PROGRAMS = (chatgpt, claude, mem0, open_webui)
+
+
+def read_part(part: Part) -> Iterator[Found]:
+    if part.suffix in _JSON_SUFFIXES or json_stream.starts_as_json(part.head):
+        return _read_json(part)
+    if part.head[:15].lower().startswith(("<!doctype html", "<html", "<?xml")):
+        raise InputError(f"{part.name} is a web page or XML. From an export, import conversations.json.")
+    text = _whole_text(part)
+    is_markdown = part.suffix in (".md", ".markdown")
+    if part.suffix in (".csv", ".tsv") or (not is_markdown and spreadsheet.has_header(text)):
+        return ((spreadsheet.NAME, item) for item in spreadsheet.read_csv(text, part.name))
+    name = "Markdown" if is_markdown else "text"
+    return ((name, item) for item in read_list(text, part.name, is_markdown=is_markdown))
+
+
+def _whole_text(part: Part) -> str:
+    with part.open() as stream:
+        text = stream.read(MAX_LIST + 1)
+    if len(text) > MAX_LIST:
+        raise InputError(f"{part.name} is past the {MAX_LIST // 10**6} MB limit for a list. Split it up.")
+    return text
+
+
+def _read_json(part: Part) -> Iterator[Found]:
+    own: jsonl.Reader | None = None
+    name = FACTS
+    for where, record in json_stream.records(part):
+        item: Item | None
+        if isinstance(record, dict) and jsonl.is_header(record, part.name):
+            own, name = jsonl.Reader(), jsonl.NAME
+            yield name, Header()
+            continue
+        if own is None and isinstance(record, dict) and jsonl.is_row(record):
+            own, name = jsonl.Reader(), jsonl.NAME
+        try:
+            if isinstance(record, Broken):
+                item = record
+            elif own and isinstance(record, dict) and "type" in record:
+                item = own.read(record)
+            else:
+                name, item = _foreign(record, name)
+        except RecordError as error:
+            item = Broken(where + _label(record), str(error))
+        if item:
+            yield name, item
+
+
+def _foreign(record: Any, name: str) -> tuple[str, Item | None]:
+    """`name` is the format of the records so far. Among chats, a stray string is damage and not a fact."""
+    if isinstance(record, dict):
+        for program in _PROGRAMS:
+            if program.fits(record):
+                return program.NAME, program.read(record)
+    if name in (chatgpt.NAME, claude.NAME, open_webui.NAME):
+        raise RecordError(f"it is not a {name} chat")
+    if isinstance(record, str):
+        return name, ListedFact(fields.fact_text(record))
+    if isinstance(record, dict) and "text" in (places := fields.columns(list(record))):
+        if record.get("role", "user") != "user":
+            raise RecordError("it is not the user's own words")
+        return name, fields.named_fact(fields.picked(places, list(record.values())))
+    raise RecordError("it is neither a chat nor a fact with a `text`")
+
+
+def _label(record: Any) -> str:
+    """What the user would know a broken record by."""
+    names = ("title", "name", "id", "uuid") if isinstance(record, dict) else ()
+    label = next((record[name] for name in names if isinstance(record.get(name), str) and record[name]), "")
+    return f' ("{one_line(mask(label[:200]).text)[:60]}")' if label else ""

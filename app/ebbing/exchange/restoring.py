@@ -1,0 +1,119 @@
+"""Puts the rows of ebbing's own export into a profile. It replaces nothing, and revives nothing forgotten."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from ebbing.bank import MemoryBank
+from ebbing.bank.erasure import day_key
+from ebbing.exchange.items import Stored, StoredEvent, StoredState, Tombstone
+from ebbing.exchange.ledger import STATE, Import, digest
+from ebbing.memory.blanks import blank
+from ebbing.memory.clock import local_day
+from ebbing.memory.records import Chat, Memory, Source, Span
+from ebbing.memory.secrets import mask
+from ebbing.store.tombstones import WHOLE, Tombstones
+
+_ABSENT = object()
+
+
+class Restorer:
+    def __init__(self, bank: MemoryBank, entry: Import) -> None:
+        self._bank = bank
+        self._entry = entry
+        self._tombstones = Tombstones(bank.store, bank.scope)
+        self._carried: dict[str, set[Span]] = defaultdict(set)  # the file's own tombstones
+        self._waiting: list[Memory] = []
+        self._forgotten: list[Memory] = []
+
+    def take(self, row: Stored) -> None:
+        """Inside a transaction. A memory waits for `shelve`, as LanceDB can't be rolled back with it."""
+        bank, entry = self._bank, self._entry
+        match row:
+            case Memory():
+                self._waiting.append(row)
+                entry.unsourced += [row.id] if not row.sources and self._is_new(row) else []
+            case Chat() if not bank.chats.tables.chats(row.id):
+                bank.chats.add(replace(row, batch=entry.id))
+                entry.chats += 1
+            case StoredEvent(event, awaiting):
+                entry.messages += len(bank.chats.add_events([event], extract=awaiting, batch=entry.id))
+            case StoredState(name, value) if name != STATE and bank.states.get(name, _ABSENT) is _ABSENT:
+                bank.states.set(name, value)
+                entry.states[name] = digest(value)
+            case Tombstone(key, span) if not self._is_here(key):
+                self._carried[key].add(span)
+
+    def shelve(self) -> None:
+        """Write the memories taken so far, in one commit."""
+        if not self._waiting:
+            return
+        with self._bank.shelf.held():
+            for memory in self._waiting:
+                if self._is_new(memory) and self._was_forgotten(memory):
+                    self._forgotten.append(memory)
+                elif self._is_new(memory):
+                    self._bank.shelf.put(self._cleaned(memory))
+        self._waiting = []
+
+    def finish(self) -> None:
+        """The file's tombstones go in last: its own rows were cleaned when they were made."""
+        with self._bank.store.transaction():
+            for key, spans in self._carried.items():
+                self._tombstones.add(key, spans)
+        if self._forgotten and self._brought_anything():
+            self._bank.erasure.forget_again(self._forgotten)
+
+    def _is_here(self, key: str) -> bool:
+        """An import erases nothing, so a tombstone for what this profile still holds is left out."""
+        with self._bank.shelf.held() as memories:
+            is_memory = key in memories and not self._entry.brought(memories[key])
+            return is_memory or any(
+                not self._entry.brought(m) for m in self._bank.shelf.linked("source", key)
+            )
+
+    def _is_new(self, memory: Memory) -> bool:
+        shelf = self._bank.shelf
+        with shelf.held() as memories:
+            if memory.id in memories:
+                return False
+            if memory.kind != "fact":
+                return all(
+                    (old.kind, old.due) != (memory.kind, memory.due) for old in shelf.linked("derived")
+                )
+            # Two profiles that imported the same chat have the same facts under different ids.
+            twins = (old for source in memory.sources[:1] for old in shelf.linked("source", source.key))
+            return all(old.text != memory.text or self._entry.brought(old) for old in twins)
+
+    def _was_forgotten(self, memory: Memory) -> bool:
+        if self._bank.erasure.was_forgotten(memory.id):
+            return True
+        if memory.kind == "journal":
+            return WHOLE in self._buried_since(day_key(memory.due or local_day(memory.said_at)))
+        return memory.kind == "fact" and any(map(self._is_buried, memory.sources))
+
+    def _is_buried(self, source: Source) -> bool:
+        buried = self._buried_since(source.key) if source.key else set()
+        overlaps = (start < last and first < end for start, end in source.spans for first, last in buried)
+        return WHOLE in buried or any(overlaps)
+
+    def _buried_since(self, key: str) -> set[Span]:
+        """What this profile has forgotten and the export had not."""
+        return set(self._tombstones.spans(key)).difference(self._carried.get(key, ()))
+
+    def _cleaned(self, memory: Memory) -> Memory:
+        blanks = self._buried_since(memory.id)
+        revisions = () if blanks else memory.revisions
+        return replace(
+            memory,
+            text=mask(blank(memory.text, blanks)).text,
+            revisions=tuple(replace(old, text=mask(old.text).text) for old in revisions),
+            sources=tuple(replace(source, batch=self._entry.id) for source in memory.sources),
+            mode=self._bank.shelf.mode,
+        )
+
+    def _brought_anything(self) -> bool:
+        entry = self._entry
+        with self._bank.shelf.held() as memories:
+            return bool(
+                entry.chats or entry.messages or entry.states or any(map(entry.brought, memories.values()))
+            )
