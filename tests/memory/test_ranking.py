@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ebbing.memory.ranking import MemoryIndex, PassageIndex, make_query, pieces
-from ebbing.memory.records import Event, Memory
+from ebbing.memory.records import Event, Memory, Source
 from ebbing.runtime.embedder import shared_embedder
 
 NOW = datetime(2026, 3, 10, 12).astimezone()
@@ -96,6 +96,30 @@ def test_another_persons_allergy_is_not_the_users():
 def test_a_recipe_recalls_a_food_allergy_and_not_a_drug_allergy():
     index = index_of("I'm allergic to penicillin", "I'm allergic to walnuts")
     assert recalled(index, "suggest something for dinner") == ["I'm allergic to walnuts"]
+
+
+@pytest.mark.parametrize(
+    "said", ["allergic to cats", "猫アレルギーです", "고양이 알레르기 있어", "对猫毛过敏"]
+)
+def test_an_allergy_to_cats_is_not_the_cats(said):
+    assert recalled(index_of(*LIFE, said), "what am I allergic to?") == [said]
+
+
+def test_a_lasting_memory_in_unknown_words_still_reaches_the_doctor():
+    index = index_of(*LIFE, memory("been on Xolair since 2020", lasting=True))
+    assert recalled(index, "anything I should tell the doctor?", later(300)) == ["been on Xolair since 2020"]
+
+
+def test_a_detail_is_found_through_the_rest_of_its_message():
+    told = [
+        "My old router was terribly slow",
+        "The new one reaches the attic at 300 megabits",
+        "I live in Cork",
+    ]
+    together = [memory(text, sources=(Source(NOW),)) for text in told]
+    apart = [memory(text, later(-n), sources=(Source(later(-n)),)) for n, text in enumerate(told)]
+    assert recalled(index_of(*together), "how fast is my router?") == told[:2]
+    assert recalled(index_of(*apart), "how fast is my router?") == told[:1]
 
 
 def test_a_follow_up_borrows_whom_it_is_about():

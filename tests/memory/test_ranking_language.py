@@ -152,7 +152,7 @@ def test_every_related_concept_is_in_a_lexicon():
     known = {concept for language in LANGUAGES for concept, _, _ in entries(language)}
     tables = (concepts.NARROWER, concepts.HINTS, concepts.CAUTIONS, concepts.BEARS_ON)
     related = {name for table in tables for concept, others in table.items() for name in (concept, *others)}
-    assert related.union(*concepts.RIVALS) - known == concepts.inferred({"allergy"})
+    assert related.union(*concepts.RIVALS) - known == {"food_allergy", "drug_allergy", "vital"}
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

@@ -36,16 +36,18 @@ NARROWER = _table(
 HINTS = _table(
     {
         "job": "role",
-        "regimen": "medicine",
+        "regimen": "medicine vital",
         "music": "instrument",
         "home": "house",
         "hobby": "like music book film",
-        "own_name": "name",
+        "own_name": "name vital",
+        "medicine": "vital",
+        "health": "vital",
         "age": "birthday",
         "birthday": "birth_year",
         "diet": "allergy dislike",
-        "allergy": "diet",
-        "condition": "health",
+        "allergy": "diet food_allergy vital",
+        "condition": "health vital",
         "study": "language",
         "school": "study",
         "commute": "vehicle",
@@ -89,7 +91,9 @@ BEARS_ON = _table(
         "meal": "food",
         "drink": "food_allergy",
         "alcohol": "medicine",
-        "medicine": "condition",
+        "medicine": "condition vital",
+        "doctor": "vital",
+        "signature": "vital",
         "symptom": "allergy condition",
         "health": "health",
         "sport": "condition",
@@ -118,6 +122,7 @@ RIVALS = tuple(
         "car bicycle motorbike",
         "phone computer camera",
         "colour season food drink book film music sport game flower animal",
+        "height weight size age",
         "mother father",
         "son daughter",
         "wife husband",
@@ -142,13 +147,18 @@ def with_broader(concept: str) -> frozenset[str]:
     return frozenset({concept}).union(*broader)
 
 
-def inferred(concepts: set[str]) -> set[str]:
-    """What a memory with these concepts tells of besides. An allergy of unknown cause may be to anything."""
-    if "allergy" not in concepts:
-        return {"regimen"} if "medicine" in concepts else set()
-    kinds = {"food": "food_allergy", "medicine": "drug_allergy"}
-    known = concepts & {*kinds, "irritant", "pet"}
-    return {kind for cause, kind in kinds.items() if cause in known or not known}
+def inferred(concepts: set[str], *, lasting: bool) -> set[str]:
+    """What a memory with these concepts tells of besides."""
+    if "allergy" in concepts:
+        kinds = {"food": "food_allergy", "medicine": "drug_allergy"}
+        causes = concepts & {*kinds, "irritant", "pet"}
+        return {kind for cause, kind in kinds.items() if cause in causes or not causes}
+    if "medicine" in concepts:
+        return {"regimen"}
+    if not lasting or concepts & {"person", "pet", "style", "own_name", "health"}:
+        return set()
+    # What never fades is a name or a matter of health, even in words that the lexicon lacks.
+    return {"food_allergy"} if "food" in concepts else {"vital"}
 
 
 def is_someone(concept: str) -> bool:

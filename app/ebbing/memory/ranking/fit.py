@@ -15,47 +15,34 @@ from ebbing.memory.ranking.concepts import (
     HINTS,
     RIVALS,
     SELF_CONTAINED,
-    inferred,
     is_someone,
     with_broader,
 )
-from ebbing.memory.ranking.cues import shows
-from ebbing.memory.ranking.lexicon import concepts_of, names_in
+from ebbing.memory.ranking.lexicon import names_in
+from ebbing.memory.ranking.marks import ABOUT_ANOTHER, HAS_SUBJECT, concept_term, name_term
 from ebbing.memory.ranking.query import Ask, Word
-from ebbing.memory.ranking.tables import Mask, Postings, Rows, Scores, concept_term
-from ebbing.memory.ranking.words import normalise, terms
+from ebbing.memory.ranking.tables import Mask, Postings, Rows, Scores
 from ebbing.memory.records import Memory, Vectors
 
-WORDS, WORDS_INSTEAD = 0.6, 0.25  # for accounting for every word
-NAMED, IMPLIED = 0.9, 0.4  # of a word's credit, through a concept that it names or only points to
-CAUTION, BEARING = 0.6, 0.35
-ALLERGY_FIRST = 0.2
-CALLED_BY_NAME = 0.3
+# Gains, on the scale of the embedder's cosine.
+WORDS = 0.6  # for accounting for every word
+WORDS_INSTEAD = 0.25  # more for the same, as far as the embedder made nothing of the message
+LIKE_A_KEYWORD = 0.55  # the most that meaning counts for a keyword: less than having it
 ON_TOPIC = 0.12  # for sharing any subject, however long the message
+CALLED_BY_NAME = 0.3  # for being where the user introduced someone that the message names
+CAUTION, BEARING, ALLERGY_FIRST = 0.6, 0.35, 0.2
+NAMED, IMPLIED = 0.9, 0.4  # of a word's credit, through a concept that it names or only points to
+
+# Costs.
 LACKING, LACKING_IF_OPEN = 0.28, 0.45  # for lacking a word that is essential
-# Of being about the wrong person and the wrong thing. Whoever a dinner is for, the family's allergies matter.
+ELSEWHERE = 0.12  # for having a known subject that a pointed question doesn't mention
+# For the wrong person and the wrong thing. Whoever a dinner is for, the family's allergies matter.
 POINTED_COSTS, LOOSE_COSTS = (1.1, 0.45), (0.08, 0.15)
-ELSEWHERE = 0.12
+
 TYPICAL_STORE = 50  # in a smaller store, counts say little about which words are common
 INTRODUCTIONS = 5  # memories of a person that are searched for their name
 
 _ALLERGIES = {concept_term("food_allergy"), concept_term("drug_allergy")}
-_ABOUT_ANOTHER = concept_term("about another")
-
-
-def index_terms(text: str) -> set[str]:
-    """A memory's words and concepts, and marks for whom it is about."""
-    concepts = concepts_of(text)
-    found = {*terms(text), *map(concept_term, concepts | inferred(concepts))}
-    if "person" in concepts or "pet" in concepts:
-        found.update(map(_name_term, names_in(text)))
-        if not shows("takes_part", normalise(text)):
-            found.add(_ABOUT_ANOTHER)
-    return found
-
-
-def _name_term(term: str) -> str:
-    return f"@{term}"
 
 
 def _related(table: Mapping[str, frozenset[str]], concepts: Iterable[str]) -> set[str]:
@@ -68,43 +55,52 @@ class Matcher:
     def __init__(self, ask: Ask, postings: Postings, memories: Mapping[int, Memory]) -> None:
         self.ask, self._postings, self._memories = ask, postings, memories
         self._credits = {word: self._other_ways(word) for word in ask.words}
-        weights = [word.weight * self._rarity(word) for word in ask.words]
-        self._shares = [weight / sum(weights) for weight in weights]
-        # The less the embedder made of the message, the more its words must decide.
+        weights = {word: word.weight * self._rarity(word) for word in ask.words}
+        total = sum(weights.values())
+        self._shares = {word: weight / total for word, weight in weights.items()}
         self._words = WORDS + WORDS_INSTEAD * (1 - float(ask.vector @ ask.vector))
-        self._cautions = _related(
-            CAUTIONS, ask.concepts if ask.intent in ("advice", "task", "remark") else ()
-        )
-        self._bearing = _related(BEARS_ON, ask.concepts if ask.intent in ("advice", "task") else ())
-        self._names = [_name_term(term) for word in ask.words for term in word.terms]
+        is_request = ask.intent in ("advice", "task")
+        self._cautions = _related(CAUTIONS, ask.concepts if is_request or ask.intent == "remark" else ())
+        self._bearing = _related(BEARS_ON, ask.concepts if is_request else ())
+        self._names = [name_term(term) for word in ask.words for term in word.terms]
 
     def boosts(self) -> Iterable[tuple[str, float]]:
         """About what each term adds to a fit: enough to draw up a shortlist."""
         yield from ((term, CAUTION) for term in self._cautions)
         yield from ((term, BEARING / 2) for term in self._bearing)
         yield from ((term, CALLED_BY_NAME) for term in self._names)
-        for word, share in zip(self.ask.words, self._shares, strict=True):
+        for word, share in self._shares.items():
             credits = self._credits[word]
             yield from ((term, self._words * share / len(word.terms)) for term in word.terms)
             yield from ((term, self._words * share * credit / 2) for term, credit in credits.items())
 
     def fit(self, rows: Rows, vectors: Vectors) -> Scores:
         """How well each memory answers what is asked."""
-        covers = [self._cover(word, rows) for word in self.ask.words]
+        covers = {word: self._cover(word, rows) for word in self.ask.words}
         by_name = self._any(self._names, rows)
-        fit: Scores = np.maximum(vectors @ self.ask.vector, 0) + np.float32(CALLED_BY_NAME) * by_name
-        for share, cover in zip(self._shares, covers, strict=True):
-            fit += self._words * share * cover
-        subjects = {word: c for word, c in zip(self.ask.words, covers, strict=True) if word.is_subject}
-        if self.ask.intent != "open" and (known := [c for word, c in subjects.items() if word.concepts]):
+        meaning = np.clip(vectors @ self.ask.vector, 0, LIKE_A_KEYWORD if self.ask.intent == "keyword" else 1)
+        fit: Scores = meaning + np.float32(CALLED_BY_NAME) * by_name
+        for word, share in self._shares.items():
+            fit += self._words * share * covers[word]
+        known = [cover for word, cover in covers.items() if word.is_subject and word.concepts]
+        if known and self.ask.intent != "open":
             fit += ON_TOPIC * np.max(known, axis=0)
-        if essential := [subjects[word] for word in self._essential()]:
-            cost = LACKING_IF_OPEN * ~by_name if self.ask.intent == "open" else LACKING
-            fit -= cost * (1 - np.min(essential, axis=0))
         if self.ask.intent != "keyword":
-            person, thing = POINTED_COSTS if self.ask.is_pointed else LOOSE_COSTS
-            fit -= ELSEWHERE * self._about_something_else(rows, subjects) + person * (self._wrong_person(rows) & ~by_name) + thing * self._wrong_thing(rows)
+            fit -= self._costs(rows, covers, by_name)
         return fit
+
+    def _costs(self, rows: Rows, covers: Mapping[Word, Scores], by_name: Mask) -> Scores:
+        person, thing = POINTED_COSTS if self.ask.is_pointed else LOOSE_COSTS
+        costs = person * (self._wrong_person(rows) & ~by_name) + thing * self._wrong_thing(rows)
+        if essential := [covers[word] for word in self._essential()]:
+            cost = LACKING_IF_OPEN * ~by_name if self.ask.intent == "open" else LACKING
+            costs += cost * (1 - np.min(essential, axis=0))
+        subjects = [cover for word, cover in covers.items() if word.is_subject]
+        if subjects and self.ask.is_pointed:
+            costs += (
+                ELSEWHERE * self._postings.holds(HAS_SUBJECT, rows) * (np.max(subjects, axis=0) < IMPLIED)
+            )
+        return np.asarray(costs, dtype=np.float32)
 
     def bearing(self, rows: Rows) -> Scores:
         """What each memory gains by mattering to a request that doesn't mention it."""
@@ -166,12 +162,6 @@ class Matcher:
             found |= self._postings.holds(term, rows)
         return found
 
-    def _about_something_else(self, rows: Rows, subjects: Mapping[Word, Scores]) -> Mask:
-        """For a pointed question, the memories with a known subject that share none with it."""
-        if not (self.ask.is_pointed and subjects):
-            return np.zeros(len(rows), dtype=np.bool_)
-        return np.asarray(self.stands_alone(rows) & (np.max(list(subjects.values()), axis=0) < IMPLIED))
-
     def _wrong_person(self, rows: Rows) -> Mask:
         words = self.ask.words
         asked = [self._credits[word] for word in words if word.is_someone]
@@ -180,7 +170,7 @@ class Matcher:
         elif "who" in self.ask.concepts:
             wrong = np.zeros(len(rows), dtype=np.bool_)
         else:
-            wrong = self._postings.holds(_ABOUT_ANOTHER, rows)
+            wrong = self._postings.holds(ABOUT_ANOTHER, rows)
         for word in words:
             if word.is_subject and not word.concepts:  # it may be that person's name
                 wrong &= self._spelled(word, rows) < 1

@@ -6,7 +6,8 @@ from datetime import datetime
 import numpy as np
 
 from ebbing.memory.clock import local_day
-from ebbing.memory.ranking.fit import Matcher, index_terms
+from ebbing.memory.ranking.fit import Matcher
+from ebbing.memory.ranking.marks import index_terms, same_terms
 from ebbing.memory.ranking.query import Ask, Query
 from ebbing.memory.ranking.tables import Mask, Postings, Rows, Scores, Table, best_rows
 from ebbing.memory.ranking.verdicts import POINTED_BAR, Verdict, bar, judge, why_hidden, within, without_tail
@@ -18,7 +19,7 @@ NEAR = 0.25  # how far short of the needed fit a near miss may fall
 CONTEXT = 0.7  # of the way from its own fit to that of a hit in the same message
 CONTEXT_HITS, LEAST_IN_CONTEXT, MOST_IN_A_MESSAGE = 3, 0.25, 8
 NEWER = 0.03  # the most that being newer counts for
-NEWER_DAYS = 30.0
+NEWER_DAYS = 30.0  # older by this much, a memory gets half of that
 ON_THE_DAY, DAY_ALONE = 0.15, 1.0  # for a memory of the day asked about; when nothing else is asked
 
 # A free row is all zeros. Times are timestamps, and days ordinals.
@@ -58,14 +59,14 @@ class MemoryIndex:
         for row, memory in zip(rows, memories, strict=True):
             old = self._memories.get(row)
             self._memories[row] = memory
-            if old is None or old.text != memory.text:
-                self._postings.remove(row, index_terms(old.text) if old else ())
-                self._postings.add(row, index_terms(memory.text))
+            if old is None or not same_terms(old, memory):
+                self._postings.remove(row, index_terms(old) if old else ())
+                self._postings.add(row, index_terms(memory))
 
     def remove(self, ids: Iterable[str]) -> None:
         rows = [self._row_of.pop(id) for id in list(ids) if id in self._row_of]
         for row in rows:
-            self._postings.remove(row, index_terms(self._memories.pop(row).text))
+            self._postings.remove(row, index_terms(self._memories.pop(row)))
         self._vectors.release(rows)
         self._facts.release(rows)
 
@@ -102,7 +103,7 @@ class MemoryIndex:
         matchers = [Matcher(ask, self._postings, self._memories) for ask in query.asks]
         rough = np.where(among, self._rough(query, matchers, at), -np.inf)
         verdicts = self._fitting(query, matchers, best_rows(rough, SHORTLIST + k), at)
-        return within(k, without_tail(_best_first(verdicts)))
+        return within(k, without_tail(_best_first(verdicts), query))
 
     def _weightiest(self, among: Mask, at: datetime, k: int) -> list[Verdict]:
         rows = best_rows(np.where(among, self._facts.cells["weight"], -np.inf), SHORTLIST + k)
@@ -162,6 +163,7 @@ class MemoryIndex:
         margins = scores - np.array([[bar(ask, len(self._memories))] for ask in query.asks])
         asked_for = np.any([_asks_for(ask, fit) for ask, fit in zip(query.asks, fits, strict=True)], axis=0)
         margin = margins.max(axis=0)
+        # Of the readings whose bar it clears, the best; failing any, the nearest.
         score = np.where(margins >= np.minimum(margin, 0), scores, -np.inf).max(axis=0) + newer
         verdicts = []
         for place in np.flatnonzero(margin > -NEAR).tolist():

@@ -10,8 +10,9 @@ from ebbing.memory.ranking.concepts import ASPECTS
 from ebbing.memory.ranking.cues import shows
 from ebbing.memory.ranking.dates import days_meant
 from ebbing.memory.ranking.lexicon import concepts_of
+from ebbing.memory.ranking.marks import concept_term, name_term
 from ebbing.memory.ranking.query import Query, Word
-from ebbing.memory.ranking.tables import Mask, Postings, Table, best_rows, concept_term
+from ebbing.memory.ranking.tables import Mask, Postings, Table, best_rows
 from ebbing.memory.ranking.words import terms
 from ebbing.memory.records import Event, Passage, Vectors
 
@@ -150,12 +151,10 @@ class PassageIndex:
 
     def _speakers(self, words: Sequence[Word]) -> tuple[list[Word], Mask]:
         """The words that are no speaker's name, and the events of the speaker if just one is named."""
-        names = [
-            word for word in words if any(self._postings.count(_author_term(t)) for t in word.terms[-1:])
-        ]
+        names = [word for word in words if any(self._postings.count(name_term(t)) for t in word.terms[-1:])]
         spoke = np.zeros(len(self._facts.cells), dtype=np.bool_)
         if len(names) == 1:
-            spoke[self._postings.rows(_author_term(names[0].terms[-1]))] = True
+            spoke[self._postings.rows(name_term(names[0].terms[-1]))] = True
         return [word for word in words if word not in names] or names, spoke
 
     def _bm25(self, words: Sequence[Word]) -> Scores:
@@ -198,11 +197,7 @@ class PassageIndex:
 
 def _terms(event: Event, words: list[str], concepts: set[str]) -> set[str]:
     named = event.author if event.author and event.author != event.role else ""
-    return {*words, *map(concept_term, concepts), *map(_author_term, terms(named))}
-
-
-def _author_term(term: str) -> str:
-    return f"@{term}"
+    return {*words, *map(concept_term, concepts), *map(name_term, terms(named))}
 
 
 def _standard(scores: Scores, least_spread: float) -> Scores:

@@ -87,10 +87,6 @@ class Postings:
         return math.log(1 + (total - count + 0.5) / (count + 0.5))
 
 
-def concept_term(concept: str) -> str:
-    return f"#{concept}"
-
-
 def best_rows(scores: NDArray[np.floating[Any]], k: int) -> Rows:
     """The rows of the `k` highest scores, best first, leaving out minus infinity."""
     if k <= 0:

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from ebbing.memory.clock import local_day
+from ebbing.memory.ranking.fit import WORDS
 from ebbing.memory.ranking.intent import Intent
 from ebbing.memory.ranking.query import Ask, Query
 from ebbing.memory.records import Memory
@@ -69,10 +70,12 @@ def judge(memory: Memory, query: Query, at: datetime, *, margin: float, asked_fo
     return "recalled" if close_enough else "weak"
 
 
-def without_tail(verdicts: list[Verdict]) -> list[Verdict]:
+def without_tail(verdicts: list[Verdict], query: Query) -> list[Verdict]:
     """Turns away what falls well short of the best hit."""
     best = next((verdict for verdict in verdicts if verdict.reason == "recalled"), None)
     floor = max(TAIL * best.score, SURE) if best else 0
+    if query.asks[0].intent == "keyword":  # all that have the word were asked for
+        floor = min(floor, WORDS)
     return [
         replace(v, reason="weak") if v.reason == "recalled" and v is not best and v.score < floor else v
         for v in verdicts

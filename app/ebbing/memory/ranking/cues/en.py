@@ -36,8 +36,8 @@ role: im_a im_an i_am_a i_am_an been_a been_an as_a as_an
 who: who whos whom
 name: name called named nickname
 like: like love favourite enjoy prefer preference adore fond fan into obsessed best keen cant_get_enough
-    my_go_to
-dislike: dislike hate detest cant_stand dont_like loathe least_favourite avoid
+    my_go_to partial_to passionate fave guilty_pleasure
+dislike: dislike hate detest cant_stand dont_like loathe least_favourite avoid cant_abide disgusting not_a_fan
 time: when date day time how_long how_often | today tonight tomorrow yesterday week weekend month year morning
     afternoon evening ago last next recently usually currently january february march april june july august
     september october november december hour minute earlier previous previously before
@@ -58,7 +58,7 @@ wife: wife girlfriend gf missus fiancee
 husband: husband boyfriend bf hubby fiance
 parent: parent folks
 mother: mother mum mom mam mummy mommy mama stepmother stepmom
-father: father dad daddy papa stepfather stepdad
+father: father dad daddy papa stepfather stepdad old_man
 child: child kid baby toddler newborn twins little_one eldest youngest teenager
 son: son boy baby_boy stepson
 daughter: daughter girl baby_girl stepdaughter
@@ -103,7 +103,7 @@ birth_year: born_in_year year_born birth_year | born
 birthday: birthday bday date_of_birth birth_date born dob
 zodiac: zodiac star_sign horoscope | aries taurus gemini virgo libra scorpio sagittarius capricorn aquarius
     pisces
-wedding: wedding anniversary married marry | honeymoon engaged romantic
+wedding: wedding anniversary married marry | honeymoon engaged romantic tied_the_knot
 home: live living home address based reside resident neighbourhood postcode zip_code timezone time_zone
     my_city my_town | moved move_to relocated settled flat apartment
 hometown: hometown home_town grow_up i_from im_from am_from come_from originally raised_in born birthplace
@@ -122,12 +122,17 @@ job: job work occupation profession career employer employed company workplace f
     technician operator officer firefighter soldier farmer florist hairdresser barber tailor butcher cleaner
     postman courier salesman realtor agent assistant administrator director founder ceo recruiter banker
     auditor actuary surveyor inspector social_worker carer caregiver nanny optician radiographer chemist
-    biologist geologist attendant conductor ranger manage run_a own_a army navy keeper
+    biologist geologist attendant conductor ranger manage run_a own_a army navy keeper dev tester notary
+    manager executive marketing sales lifeguard coach trainer tutor guide guard vet_tech artist musician
+    writer actor potter jeweller locksmith gardener landscaper plasterer decorator sailor captain dispatcher
+    warehouse factory call_centre call_center apprentice contractor trainee unemployed civil_servant police
+    priest judge
 career: resume cv linkedin interview cover_letter career bio promotion pay_rise
 commute: commute get_to_work get_to_the_office way_to_work | bus train subway metro tram ferry cycle_to_work
     walk_to_work
 study: study major degree subject course class learn thesis dissertation exam graduate qualification lesson
-    research researching | phd masters bachelor mba undergrad student diploma semester revising
+    research researching | phd masters bachelor mba undergrad student diploma semester revising grade
+    sophomore freshman
 school: school university college uni alma_mater campus | graduated kindergarten nursery
 language: language speak fluent mother_tongue bilingual | spanish french german italian portuguese japanese
     korean chinese mandarin cantonese russian arabic hindi dutch swedish norwegian danish finnish polish greek
@@ -158,11 +163,14 @@ food: food dish cuisine eat snack meal | pizza pasta sushi ramen curry taco burr
     beef pork lamb bacon fish seafood shrimp prawn shellfish crab lobster oyster salmon tuna egg tofu mushroom
     olive onion garlic tomato broccoli cilantro coriander spicy peanut nut almond cashew walnut sesame satay
     pesto hummus falafel oatmeal porridge cereal toast yogurt popcorn crisps chips fries hot_dog stew sauce
-    vegetable stir_fry meat herb spice mint ginger basil soy wheat milk mustard celery
+    vegetable stir_fry meat herb spice mint ginger basil soy wheat milk mustard celery pecan pistachio
+    hazelnut macadamia coconut raisin lentil chickpea bean corn potato cucumber spinach aubergine eggplant
+    avocado carrot cabbage pepper chili squid mussel clam scallop anchovy sardine cod sausage ham turkey duck
+    butter cream honey buckwheat pretzel nachos kebab biryani dal marzipan licorice liquorice
 fruit: fruit | apple banana grape mango strawberry peach pear cherry pineapple watermelon melon kiwi blueberry
     raspberry plum lychee
 sweet: dessert sweets pudding treat candy | cake chocolate ice_cream cookie biscuit brownie pie tiramisu
-    cheesecake pastry pancake muffin donut
+    cheesecake pastry pancake muffin donut tart custard baklava macaron fudge
 drink: drink beverage | juice soda cola lemonade smoothie milk kombucha
 coffee: coffee cafe caffeine coffee_shop | latte espresso cappuccino americano flat_white mocha decaf cortado
 tea: tea cuppa | matcha oolong earl_grey chai chamomile rooibos
@@ -173,13 +181,15 @@ diet: diet dietary restriction cant_eat dont_eat not_eat never_eat | vegetarian 
     fasting no_meat gave_up_meat stopped_eating intolerant diabetic diabetes
 allergy: allergy allergic intolerance intolerant allergen reaction react_to | anaphylaxis anaphylactic epipen
     epi_pen hives rash swell swollen throat hay_fever hayfever celiac coeliac cant_have cant_take cant_eat
-    never_have makes_me_sick makes_me_ill
+    never_have makes_me_sick makes_me_ill go_into_shock anaphylactic_shock bad_reaction break_out_in
 health: health medical medical_history
 condition: condition illness disease diagnosis diagnosed disorder chronic suffer | asthma asthmatic diabetes
     diabetic epilepsy migraine arthritis hypertension blood_pressure cholesterol thyroid adhd autism
     depression anxiety eczema ibs crohn cancer anemia anaemia insomnia apnea gout ulcer kidney heart_condition
     pacemaker dyslexia dyslexic colourblind colour_blind deaf wheelchair dementia alzheimer parkinson stroke
-    fibromyalgia lupus psoriasis tinnitus endometriosis bipolar ptsd ocd osteoporosis
+    fibromyalgia lupus psoriasis tinnitus endometriosis bipolar ptsd ocd osteoporosis hiv haemophilia
+    hemophilia copd stent bypass colitis lymphoma leukemia remission transplant dialysis scoliosis blind
+    hard_of_hearing hearing_aid seizure sickle_cell hepatitis menopause reflux
 injury: injury injured hurt pain surgery operation | broke sprained torn tore fracture knee ankle shoulder hip
     wrist bad_back lower_back slipped_disc sciatica acl physio tendon
 medicine: medicine medication meds drug pill tablets prescription prescribe dose dosage antibiotic painkiller
@@ -187,7 +197,8 @@ medicine: medicine medication meds drug pill tablets prescription prescribe dose
     inhaler penicillin amoxicillin ibuprofen aspirin paracetamol acetaminophen tylenol advil naproxen codeine
     morphine sulfa warfarin blood_thinner statin atorvastatin metformin levothyroxine lisinopril amlodipine
     sertraline fluoxetine lithium antidepressant antihistamine omeprazole prednisone steroid beta_blocker
-    injection
+    injection inject infusion put_me_on ozempic lexapro zoloft prozac xanax adderall ritalin methotrexate
+    tamoxifen gabapentin apixaban eliquis ventolin nurofen nsaid opioid thyroxine the_pill birth_control
 symptom: headache fever cough flu sore infection nausea dizzy toothache a_cold
 doctor: doctor gp dr physician clinic hospital checkup check_up surgeon specialist paramedic medical_form
     intake_form emergency_room first_aid nurse_asks
@@ -206,12 +217,14 @@ sleep: sleep bed bedtime wake get_up alarm | insomnia night_owl early_bird nap
 fear: fear afraid scared phobia terrified frightened | petrified panic claustrophobic freak_out heights
     seasick carsick airsick motion_sickness travel_sick vertigo
 hobby: hobby pastime free_time spare_time for_fun interests leisure | collect collection chess dance dancing
-    birdwatching photography volunteering baking reading choir astronomy ballet salsa tango beekeeping
+    birdwatching photography volunteering baking reading choir astronomy ballet salsa tango beekeeping lego
+    juggling karaoke hunting metal_detecting model_trains stamps geocaching
 leisure: bored day_off this_weekend activity something_fun
 sport: sport exercise workout work_out fitness active training | football soccer tennis badminton squash
     basketball baseball volleyball rugby cricket hockey golf yoga pilates climbing bouldering boxing judo
     karate taekwondo jiu_jitsu fencing rowing skiing snowboarding surfing skating cycling archery padel
-    pickleball netball table_tennis triathlon martial_art
+    pickleball netball table_tennis triathlon martial_art diving lacrosse handball darts snooker bowling
+    curling zumba tai_chi aikido wrestling gymnastics
 running: run running jog jogging race | marathon half_marathon parkrun
 swimming: swim swimming pool
 gym: gym lifting weights strength_training leg_day | squat deadlift bench_press crossfit
@@ -226,7 +239,8 @@ book: book novel read author writer literature | fiction fantasy sci_fi poetry m
 film: film movie cinema watch show series tv netflix director | anime documentary horror comedy sitcom drama
     episode
 game: game gaming videogame video_game board_game | chess playstation xbox nintendo zelda minecraft pokemon
-    poker rpg dnd crossword sudoku puzzle
+    poker rpg dnd crossword sudoku puzzle overwatch fortnite valorant elden_ring stardew skyrim warcraft
+    scrabble mahjong catan wordle
 craft: craft crafting art | knit crochet sew pottery ceramics woodworking painting drawing sketch embroidery
     quilting calligraphy origami watercolour
 garden: garden gardening plant allotment houseplant | seedling succulent monstera bonsai fern cactus lily
@@ -247,7 +261,8 @@ money: money budget salary income earn save savings afford debt loan invest fina
     saving_for | mortgage pension dollars euros pounds
 bank: bank bank_account | credit_union
 insurance: insurance insurer insured policy
-goal: goal aim dream ambition resolution target hope | saving_up saving_for working_towards training_for
+goal: goal aim dream ambition resolution target hope bucket_list someday one_day | saving_up saving_for
+    working_towards training_for
 volunteer: volunteer charity donate fundraise
 trouble: problem trouble issue worry worried struggle stress wrong_with | broken crashed leak stopped_working
 style: answer reply response tone format units wording spelling | concise brief bullet_points emoji metric
@@ -256,6 +271,12 @@ irritant: | pollen hay_fever hayfever dust latex nickel bee wasp sting mould mol
 weekday: | monday tuesday wednesday thursday friday saturday sunday
 regimen: my_medication my_meds my_pills my_tablets current_medication regular_medication what_medication
     what_meds which_medication
+marital: single married divorced widowed relationship_status marital_status
+looks: appearance look_like | hair tattoo piercing beard bald freckles scar
+character: personality temperament mbti | shy introvert extrovert stubborn perfectionist impatient
+routine: routine habit | every_morning every_day every_night every_evening daily meditate
+pronouns: pronouns gender | nonbinary trans
+childhood: childhood as_a_kid as_a_child was_a_kid was_a_child
 """
 
 LANGUAGE = Language(
@@ -275,7 +296,7 @@ LANGUAGE = Language(
             something_(to|for|i)|looking_for|(i|we)_(need|want)|thinking_(of|about)|(ok|okay|fine|alright|
             good|suitable)_(for|to|if)|should_(know|tell|avoid|go)|(ok|okay|fine|alright|problems?|concerns?|
             thoughts)\?|do_i_(put|say|tell|pick|choose|ask)|for_(me|us|dinner|lunch|breakfast)|near_(me|here)|
-            nearby|weather|wrong_with|why_\w+_(my|i)|(get|buy|give|suit)_me)\b
+            nearby|weather|wrong_with|why_\w+_(my|i)|(get|buy|suit)_me)\b
         """,
         "task": r"""
             (^|[,.;]_|\b(please|pls|can_you|could_you)_)(write|draft|plan|make|give|find|pick|choose|sign|
@@ -287,7 +308,10 @@ LANGUAGE = Language(
             .{0,80}\bmy\b))
         """,
         "mine": r"\b(i|im|ive|id|my|mine|myself|we|weve|our|ours|(about|of|call|remind|with|to|owes?)_me)\b",
-        "takes_part": r"\b(i|im|ive|id|me|we|weve|us|with_my)\b",
+        "takes_part": r"""
+            \b(i|im|ive|id|me|we|weve|us|with_my)\b|
+            ^(allergic|scared|afraid|love|like|hate|got|have|had|live|work|been)\b
+        """,
         "world": r"""
             \b(why|how_(do|does)|explain|define|definition|meaning_of|translate|capital_of|history_of|
             difference_between|in_the_world|on_earth|invent\w*|discover\w*|population|average|typical\w*|
@@ -321,7 +345,9 @@ LANGUAGE = Language(
         """,
     },
     forms={
-        "own_name": r"\b(?:[Ii]['’]?m|[Ii]_am|[Tt]his_is|name['’]?s)_[A-Z][a-z]+|^[A-Z][a-z]+_here\b",
+        "own_name": r"""
+            \b(?:[Ii]['’]?m|[Ii]_am|[Tt]his_is|name['’]?s)_[A-Z][a-z]+|name_is_[A-Z]|[A-Z][a-z]+_here\b
+        """,
         "age": r"(?i:\bi(?:['’]?m|_am)_[1-9]\d\b(?!_?(?:kg|cm|%|min)))",
         "job": r"""
             (?i:\b(?:i['’]?m|am|been|as)_an?_(?:\w+_){0,2}\w{3,20}(?:er|or|ist|cian|man|smith|wright)\b)
