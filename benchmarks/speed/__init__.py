@@ -1,0 +1,1 @@
+"""Speed and size, each measured beside its reference in the same run."""

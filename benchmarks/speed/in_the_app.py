@@ -1,0 +1,113 @@
+"""The running app: how keys feel, how fast it streams, and how much memory it takes."""
+
+import json
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import psutil
+
+from benchmarks.speed import material
+from benchmarks.speed.bare import Bare
+from benchmarks.speed.figures import Figure, p95
+from benchmarks.speed.terminal import Terminal
+from ebbing import MemoryBank
+from ebbing.memory.clock import moment
+from ebbing.runtime.catalogue import find_model
+from ebbing.settings import save_settings
+
+KEYS, STARTS, REPLIES, REPLY_TOKENS, DAYS = 150, 3, 5, 300, 40
+LONG_REPLY = "Write a long, detailed essay on the history of {}.\r"
+
+
+class WatchedApp(Terminal):
+    def __init__(self, home: Path) -> None:
+        save_settings(
+            home, model="starter", temperature=0, reply_tokens=REPLY_TOKENS, reflect_when_idle=False
+        )
+        self._phases = home / "phases.jsonl"
+        self._phases.write_text("")
+        super().__init__(
+            "-m", "benchmarks.speed.watched_app", EBBING_HOME=str(home), PHASES=str(self._phases)
+        )
+        self.wait_for("ebbing")
+
+    def ended(self, phase: str) -> list[Any]:
+        notes = map(json.loads, self._phases.read_text(encoding="utf-8").splitlines())
+        return [note for note in notes if note["ended"] == phase]
+
+    def keys_until(self, phase: str, count: int = 1) -> list[float]:
+        times = []
+        while len(self.ended(phase)) < count:
+            times.append(self.key_to_screen())
+        return times
+
+    def wait_until(self, phase: str, count: int = 1) -> None:
+        while len(self.ended(phase)) < count:
+            self.watch(0.25)
+
+
+def keys(folder: Path) -> Iterator[Figure]:
+    home = _home_with_days(folder)
+    busy: dict[str, list[float]] = {"loading": [], "streaming": [], "reflection": []}
+    for _ in range(STARTS - 1):
+        with WatchedApp(home) as app:
+            busy["loading"] += app.keys_until("warm")
+    with WatchedApp(home) as app:
+        busy["loading"] += app.keys_until("warm")
+        app.watch(25)  # the chats get indexed
+        idle = [app.key_to_screen() for _ in range(KEYS)]
+        for number, subject in enumerate(material.SUBJECTS.split()[:3], start=1):
+            app.type(LONG_REPLY.format(subject))
+            busy["streaming"] += app.keys_until("stream", number)
+        app.watch(1)
+        app.type("/reflect\r")
+        busy["reflection"] = app.keys_until("complete", 16)
+    for phase, times in busy.items():
+        what = f"key to screen p95, during {phase} ({len(times)} keys) / idle"
+        yield Figure(what, p95(times), p95(idle), "ms", at_most=2)
+
+
+def streaming(folder: Path) -> Iterator[Figure]:
+    bare, pairs = Bare(), []
+    with WatchedApp(folder / "streaming") as app:
+        app.wait_until("warm")
+        for number, subject in enumerate(material.SUBJECTS.split()[:REPLIES], start=1):
+            app.type(LONG_REPLY.format(subject))
+            app.wait_until("stream", number)
+            app.watch(5)  # its idle work must not slow the reference
+            turn = app.ended("stream")[-1]
+            pairs.append(
+                (_rate(turn["times"]), _rate(bare.token_times(turn["messages"], len(turn["times"]))))
+            )
+    ours, theirs = map(median, zip(*pairs, strict=True))
+    yield Figure("streaming in the app / bare llama.cpp", ours, theirs, "tok/s", at_least=0.9)
+
+
+def footprint(folder: Path) -> Iterator[Figure]:
+    gguf = str(find_model("starter"))
+    with WatchedApp(material.filled_home(folder, 100_000)) as app:
+        app.wait_until("warm")
+        app.type("Who did I lend my kayak to?\r")
+        app.wait_until("stream")
+        app.watch(5)
+        family = [parent := psutil.Process(app.process.pid), *parent.children(recursive=True)]
+        others = [process for process in family if all(part.path != gguf for part in process.memory_maps())]
+        resident = sum(process.memory_info().rss for process in others) / 1e6
+    yield Figure("memory at 100,000, beyond the GGUF's process / 1.5 GB", resident, 1500, "MB", at_most=1)
+
+
+def _rate(times: list[float]) -> float:
+    return (len(times) - 1) * 1000 / (times[-1] - times[0])
+
+
+def _home_with_days(folder: Path) -> Path:
+    with MemoryBank.open(folder / "keys") as bank:
+        for number, text in enumerate(material.messages(DAYS * 4)):
+            if number % 4 == 0:
+                chat = bank.chats.create()
+            at = moment() - timedelta(days=DAYS - number // 4)
+            bank.observe(text, source=bank.chats.append(chat.id, "user", text, at=at))
+    return folder / "keys"
