@@ -6,7 +6,7 @@ from datetime import datetime
 
 from ebbing.memory.consolidation import attributes
 from ebbing.memory.consolidation.conflicts import judge
-from ebbing.memory.consolidation.context import in_context
+from ebbing.memory.consolidation.context import as_said, in_context
 from ebbing.memory.consolidation.pairs import Pair, Verdict
 from ebbing.memory.consolidation.reading import read
 from ebbing.memory.consolidation.repeats import is_repeat
@@ -55,16 +55,17 @@ def clear_cache() -> None:
 
 
 def decide(claim: Claim, known: Sequence[Known]) -> Decision:
+    text = _plain(claim.text)
     for item in known:
-        if _plain(item.memory.text) == _plain(claim.text):
+        if _plain(item.memory.text) == text:
             return Decision(repeats=item.memory)
     verdicts: dict[Verdict, list[Memory]] = {verdict: [] for verdict in Verdict}
     for memory, pair in _pairs(claim, known):
-        is_late = claim.said_at < memory.last_said_at
         if is_repeat(pair):
             return Decision(repeats=memory)
         if not _is_same_message(claim, memory):
-            verdicts[judge(Pair(pair.new, pair.old, pair.cosine, False) if is_late else pair)].append(memory)
+            is_late = claim.said_at < memory.last_said_at
+            verdicts[judge(pair.reversed() if is_late else pair)].append(memory)
     replaces = verdicts[Verdict.REPLACED] or verdicts[Verdict.LIKELY][:1]
     return Decision(replaces=tuple(replaces), doubts=tuple(verdicts[Verdict.DOUBT][:1]))
 
@@ -77,13 +78,14 @@ def _pairs(claim: Claim, known: Sequence[Known]) -> list[tuple[Memory, Pair]]:
     """The claim beside each memory, the most similar first."""
     readings = [read(item.memory.text) for item in known]
     new = in_context(claim.text, claim.message, claim.said_at.year, readings)
-    latest = max((item.memory.last_said_at for item in known if not _is_same_message(claim, item.memory)), default=None)
+    earlier = [item.memory.said_at for item in known if not _is_same_message(claim, item.memory)]
+    latest = max(earlier, default=None)
     pairs = [
-        (item.memory, Pair(old, new, float(item.vector @ claim.vector), item.memory.last_said_at == latest))
+        (item.memory, Pair(old, new, float(item.vector @ claim.vector), item.memory.said_at == latest))
         for item, old in zip(known, readings, strict=True)
     ]
-    return sorted(pairs, key=lambda entry: -entry[1].similarity)
+    return sorted((entry for entry in pairs if entry[1].is_related), key=lambda entry: -entry[1].similarity)
 
 
 def _is_same_message(claim: Claim, memory: Memory) -> bool:
-    return memory.said_at == claim.said_at and memory.text[:12] in claim.message
+    return memory.said_at == claim.said_at and as_said(memory.text) in claim.message

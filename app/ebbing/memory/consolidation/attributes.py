@@ -11,12 +11,12 @@ SINGLE = ROLES | _keys(
     """home address email job role school major car phone telephone computer name surname nickname rent salary
     weight birthday commute bank gym team age office editor browser diet"""
 )
-THINGS = _keys("home car phone computer job school gym office")  # a figure only describes these
+THINGS = _keys("home car phone computer job school gym office commute")  # a figure only describes these
 COUNTED = _keys("telephone rent salary weight height age birthday waking bedtime")  # their value is a figure
 
 # The phrase that states one of these is also its value: "I'm single", "I cycle to work".
 SELF_VALUED = _keys(
-    "status diet commute workplace shift household grade units degrees reply-language reply-length reply-tone"
+    "status diet commute workplace shift household grade faith units degrees reply-language reply-length reply-tone"
 )
 
 # People may well have two, so a second one replaces the first only when it is worded as a change.
@@ -46,7 +46,10 @@ ACCUMULATING = _keys("like dislike allergy learn sport instrument language")
 
 # Without a name, "my friend" may be a different one each time.
 MANY = _keys("friend colleague neighbour cousin aunt uncle niece grandchild in-law roommate teacher")
-SEVERAL = _keys("sister brother sibling son daughter child dog cat rabbit hamster parrot goldfish horse turtle")
+SEVERAL = _keys(
+    "sister brother sibling son daughter child dog cat rabbit hamster parrot goldfish horse turtle"
+)
+NEAR_ENOUGH = (_keys("child son"), _keys("child daughter"))
 PETS = SEVERAL - _keys("sister brother sibling son daughter child")
 
 # A weekday can be what changes; left and right only ever tell two things apart.

@@ -18,7 +18,7 @@ def _is_apart(pair: Pair) -> bool:
     old, new = pair.old, pair.new
     if new.says("unsure") and not new.says("ended", "change"):
         return True
-    if new.says("correction"):
+    if pair.is_correction and pair.is_latest:
         return False
     return (old.says("past") and not old.says("now", "change")) or pair.differs_on(time=False)
 
@@ -29,7 +29,8 @@ def _is_rival(pair: Pair) -> bool:
     is_history = new.says("past", "long ago") and not new.says("now", "correction")
     if is_history and (new.says("long ago") or not new.says("change")):
         return False
-    return not new.says("addition", "unsure") and not pair.is_lopsided
+    is_musing = pair.old.says("unsure") and not pair.is_change
+    return not is_musing and not new.says("addition", "unsure") and not pair.is_lopsided
 
 
 def _ceiling(pair: Pair) -> Verdict:

@@ -1,40 +1,54 @@
 """Completes a fact's reading from the message around it and from who is already known."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ebbing.memory.consolidation import attributes
 from ebbing.memory.consolidation.reading import Keys, Reading, read
+from ebbing.memory.consolidation.tokens import ISO_DATE
 
+STOP = re.compile(r"(?<=[.,;!?。、，！？])")
 NEARBY = 60  # characters on either side of the fact
 LENT = frozenset({"change", "correction", "addition", "now"})
+
+
+def as_said(text: str) -> str:
+    """A fact's words without the dates that were worked out for it."""
+    return ISO_DATE.sub("", text)
 
 
 def in_context(text: str, message: str, year: int, known: Sequence[Reading]) -> Reading:
     reading = read(text)
     if any(len(number) == 4 and "1900" < number < str(year - 1) for number in reading.numbers):
         reading = _as_history(reading)
-    if message and message != text:
-        reading = _with_neighbours(reading, read(_surroundings(text, message)))
+    if around := _neighbours(text, message):
+        reading = _with_neighbours(reading, read(around))
     return _with_relation(reading, known)
 
 
 def _as_history(fact: Reading) -> Reading:
-    """"I moved to Riga in 2009" is no news; "I bought a 2009 Saab" is."""
+    """ "I moved to Riga in 2009" is no news; "I bought a 2009 Saab" is."""
     return replace(fact, cues=fact.cues | {"long ago"}) if "year" in fact.measures else fact
 
 
-def _surroundings(text: str, message: str) -> str:
-    start = max(message.find(text[:12]), 0)
-    return message[max(start - NEARBY, 0) : start + len(text) + NEARBY]
+def _neighbours(text: str, message: str) -> str:
+    """The whole clauses that stand just before and after the fact."""
+    before, found, after = message.partition(as_said(text))
+    if not found:
+        return ""
+    if len(before) > NEARBY:
+        before = "".join(STOP.split(before[-NEARBY:])[1:])
+    if len(after) > NEARBY:
+        after = "".join(STOP.split(after[:NEARBY])[:-1])
+    around = f"{before}, {after}"
+    return around if any(char.isalpha() for char in around) else ""
 
 
 def _with_neighbours(fact: Reading, around: Reading) -> Reading:
     """In "I moved, and I love tea" the tea is no change, so only a clause that is all cue lends it."""
-    if around.language is not fact.language:
-        return fact
     fact = replace(fact, cues=fact.cues | (around.asides & LENT))
-    if fact.says("other") and not fact.head:
+    if fact.says("other") and not fact.head and around.head:
         fact = replace(_about(fact, around.owner), head=around.head)
     if around.says("ended") and not fact.denials and fact.says("change", "now", "acquired"):
         fact = replace(fact, denials=around.denials, cues=fact.cues | {"ended"})
@@ -42,7 +56,7 @@ def _with_neighbours(fact: Reading, around: Reading) -> Reading:
 
 
 def _with_relation(fact: Reading, known: Sequence[Reading]) -> Reading:
-    """"Emeric moved" is about the brother, if a memory calls the brother Emeric."""
+    """ "Emeric moved" is about the brother, if a memory calls the brother Emeric."""
     subject = fact.head & fact.words
     if not fact.owner and subject:
         for other in known:

@@ -5,8 +5,8 @@ from ebbing.memory.consolidation.pairs import Pair, Verdict, axes_of, replaced_i
 from ebbing.memory.consolidation.reading import Keys
 
 FEELINGS = frozenset({"like", "dislike"})
-RELATED = 0.3  # similarities
-CLOSE = 0.5
+CLOSE = 0.45  # similarities
+SAME = 0.65
 
 
 def judge(pair: Pair) -> Verdict:
@@ -42,7 +42,11 @@ def _against(pair: Pair, denied: Keys) -> Verdict:
         subject = new.owner
     if not subject or ("status" in denied and not old.words & subject):
         return Verdict.BESIDE
-    if old.states & {"job", "school", "home"} and not subject & (old.names | old.states) and old.words - subject:
+    if (
+        old.states & {"job", "school", "home"}
+        and not subject & (old.names | old.states)
+        and old.words - subject
+    ):
         return Verdict.BESIDE  # quitting coffee is not quitting the coffee shop
     return _ending(pair, subject) if new.says("ended") else _negation(pair, subject, denied)
 
@@ -52,10 +56,15 @@ def _negation(pair: Pair, subject: Keys, denied: Keys) -> Verdict:
     old, new = pair.old, pair.new
     if new.is_episode or old.is_episode or axes_of(new.qualifiers) - axes_of(old.qualifiers):
         return Verdict.BESIDE
-    if bool(denied & FEELINGS) != bool(old.terms & FEELINGS) and not (new.says("now", "change") and not old.states):
+    if bool(denied & FEELINGS) != bool(old.terms & FEELINGS) and not (
+        new.says("now", "change") and not old.states
+    ):
         return Verdict.BESIDE
     if pair.is_bilingual:
-        return replaced_if(subject - new.words <= old.about and pair.similarity >= CLOSE)
+        nouns = subject - new.words
+        return replaced_if(
+            bool(nouns) and nouns <= old.about and (nouns == subject or pair.similarity >= SAME)
+        )
     is_whole = old.size <= len(subject) + 2 or pair.similarity >= CLOSE
     return replaced_if(subject <= old.about and is_whole)
 
@@ -66,17 +75,24 @@ def _ending(pair: Pair, subject: Keys) -> Verdict:
     is_other_choice = subject & new.choices and old.choices and not subject & old.choices
     if (is_other_name or is_other_choice) and not pair.is_bilingual:
         return Verdict.BESIDE  # another pet, another sport
+    if new.says("past") and not subject & old.words:
+        return Verdict.BESIDE  # "sold my old car" is not the one I drive
     common, rest = subject & old.about, subject - old.about
-    if common & old.states and len(rest) <= 2:
-        return Verdict.REPLACED
+    if common & old.states:  # "I no longer live in Denver" says nothing of Rotterdam
+        return replaced_if(not rest or not old.words or bool(common & old.words) or _is_described(pair, rest))
     if common and not rest and not old.is_episode and (old.size <= len(subject) + 2 or subject & old.names):
         return Verdict.LIKELY if subject <= attributes.SEVERAL else Verdict.REPLACED
     if pair.is_bilingual:
-        fits = pair.similarity >= (RELATED if common else CLOSE) and not pair.has_rival_nouns
+        fits = pair.similarity >= (CLOSE if common else SAME) and not pair.has_rival_nouns
     else:
-        is_near = pair.similarity >= RELATED or not rest or bool(common & old.names)
+        is_near = not rest or bool(common & (old.names | old.choices | old.kinds)) or pair.cosine >= CLOSE
         fits = bool(common) and len(rest) <= 2 and is_near and not (rest and common <= old.people)
     return Verdict.LIKELY if fits else Verdict.BESIDE
+
+
+def _is_described(pair: Pair, rest: Keys) -> bool:
+    """The rest only describes what ended: "quit my boring job"."""
+    return len(rest) == 1 and pair.new.says("remark") and not rest & pair.new.names
 
 
 def _is_relationship(pair: Pair) -> bool:
@@ -85,6 +101,6 @@ def _is_relationship(pair: Pair) -> bool:
     if old.owner - {"partner"} != new.owner - {"partner"}:
         return False
     is_named = bool(pair.shared & old.names)
-    if new.head & new.words and not is_named:
+    if (new.head & new.words or (new.names and old.names)) and not is_named:
         return False  # somebody else's
     return bool(old.states & {"status", "partner"}) or (is_named and old.size <= 4)

@@ -7,6 +7,7 @@ from ebbing.memory.consolidation import attributes
 from ebbing.memory.consolidation.reading import Keys, Reading
 
 
+RELATED = 0.35  # similarity
 BRIEF = 7  # terms; a longer memory says more than any one update can undo
 
 
@@ -28,6 +29,16 @@ class Pair:
     cosine: float
     is_latest: bool  # nothing was said between them, so "make that 4pm" can point at the old one
 
+    def reversed(self) -> "Pair":
+        return Pair(self.new, self.old, self.cosine, is_latest=False)
+
+    @property
+    def is_related(self) -> bool:
+        """Worth a closer look. Most pairs are not, and this is what keeps an import quick."""
+        old, new = self.old, self.new
+        may_imply = (old.states or old.denials) and (new.states or new.denials)
+        return bool(self.is_latest or may_imply or self.shared or self.similarity >= RELATED)
+
     @property
     def is_bilingual(self) -> bool:
         return self.old.language is not self.new.language
@@ -35,11 +46,16 @@ class Pair:
     @property
     def similarity(self) -> float:
         """The cosine on the scale that it has in English."""
-        return self.cosine * (1.0 if self.is_bilingual else self.new.language.trust)
+        return self.cosine * min(self.old.language.trust, self.new.language.trust)
+
+    @property
+    def is_correction(self) -> bool:
+        """People correct what they have just said, or else they say which thing they mean."""
+        return self.new.says("correction") and (self.is_latest or bool(self.shared))
 
     @property
     def is_change(self) -> bool:
-        return self.new.says("change", "correction")
+        return self.new.says("change") or self.is_correction
 
     @property
     def is_cued(self) -> bool:
@@ -58,8 +74,7 @@ class Pair:
             old_name, new_name = old.head & old.names, new.head & new.names
             if old_name and new_name:
                 return old_name == new_name
-            is_general = {"child", "sibling"} & (old.owner ^ new.owner)
-            return old.owner == new.owner or bool(is_general and old.owner | new.owner <= attributes.SEVERAL)
+            return old.owner == new.owner or old.owner | new.owner in attributes.NEAR_ENOUGH
         if old.owner or new.owner:
             known, other = (old, new) if old.owner else (new, old)
             is_mentioned = not known.states and known.owner <= other.people

@@ -127,11 +127,16 @@ def _is_verb(token: Token) -> bool:
 
 
 def _inverted_subject(parts: list[Clause]) -> tuple[Keys, Keys, Token] | None:
-    """"Dana is my boss" says what "my boss is Dana" says."""
+    """ "Dana is my boss" says what "my boss is Dana" says."""
     for clause in parts:
         for verb in (token for token in clause if token.key == "inverse"):
             rest = [token for token in clause if token.start >= verb.end]
-            if _keys(rest, "people", "nouns") and _keys((t for t in clause if t.start < verb.start), *TERMS):
+            value = [token for token in clause if token.start < verb.start]
+            if (
+                _keys(rest, "people", "nouns")
+                and _keys(value, *TERMS)
+                and "mine" not in _keys(value, "grammar")
+            ):
                 return _keys(rest, "people"), _keys(rest, *TERMS), verb
     return None
 
@@ -202,9 +207,11 @@ def _states(tokens: list[Token], head: Keys, cues: Keys, *, defines: bool) -> Ke
         states.discard("name")  # "my name is hard to spell"
     if _keys(tokens, "kinds") - attributes.PLACES - {"role", "language"} or "time" in _measures(tokens):
         states.discard("home")  # "moved to Linux", "moved to 4pm"
-    if defines and head - _keys(tokens, "people", "name"):
-        states.discard("age")  # "my locker is 12"
-    if defines:
+    if (defines and head - _keys(tokens, "people", "name")) or _keys(tokens, "people") - head:
+        states.discard("age")  # "my locker is 12", "a book for my five-year-old son"
+    if "home" in states and head & _keys(tokens, "nouns") - {"home", "address", "name"}:
+        states = set(head & {"office"})  # it was the office or the team that moved
+    elif defines:
         states |= _defined(tokens, head)
     elif not states and cues & {"becomes", "fresh", "change"}:
         states |= _renewed(tokens, cues)
@@ -224,9 +231,12 @@ def _defined(tokens: list[Token], head: Keys) -> Keys:
     kinds = _keys((token for token in tokens if not _within(token, tokens, "people")), "kinds")
     if subject <= attributes.ROLES:
         is_described = kinds or _keys(tokens, "states", "number") or "some" in _keys(tokens, "grammar")
+        is_described = is_described or _keys(tokens, "people", "nouns") - head - {"name", "job"}
     else:
         is_figure = _keys(tokens, "number") and not _keys(tokens, "name", "kinds")
-        is_described = kinds - subject - attributes.PLACES - {"role"} or (is_figure and subject <= attributes.THINGS)
+        is_described = kinds - subject - attributes.PLACES - {"role"} or (
+            is_figure and subject <= attributes.THINGS
+        )
     return frozenset() if is_described else subject
 
 
@@ -236,7 +246,11 @@ def _renewed(tokens: list[Token], cues: Keys) -> Keys:
     others = [token for token in tokens if token.table == "word"]
     is_named = _keys(tokens, "name") and not others
     is_plain = "becomes" in cues and others and _are_joined(others)
-    return subject if len(subject) == 1 and subject <= attributes.SINGLE and (is_named or is_plain) else frozenset()
+    return (
+        subject
+        if len(subject) == 1 and subject <= attributes.SINGLE and (is_named or is_plain)
+        else frozenset()
+    )
 
 
 def _are_joined(words: list[Token]) -> bool:

@@ -43,4 +43,9 @@ def _is_translation(pair: Pair) -> bool:
     old, new = pair.old, pair.new
     latin = {word for word in new.words if word.isascii()} if new.language.script else set()
     agree = new.people == old.people and new.states == old.states and latin <= old.words
-    return agree and not pair.is_change and pair.similarity >= TRANSLATION and new.size <= old.size + 1
+    nouns = new.terms - new.words
+    is_covered = nouns <= old.about and new.size <= old.size + 1
+    similarity = (
+        pair.similarity if new.words else pair.cosine
+    )  # with no unknown word, the tables vouch for it
+    return agree and is_covered and not pair.is_change and similarity >= TRANSLATION

@@ -92,7 +92,9 @@ def _words(text: str, cased: str, language: Language) -> Iterator[Token]:
         if re.search(language.adjective, cased[start:end]):
             yield Token(start, end, "cues", "remark")
         if IDEOGRAPHIC.fullmatch(stem):  # no spaces to go by, so compare pairs of characters
-            yield from (Token(start + i, start + i + 2, "word", stem[i : i + 2]) for i in range(len(stem) - 1))
+            yield from (
+                Token(start + i, start + i + 2, "word", stem[i : i + 2]) for i in range(len(stem) - 1)
+            )
         elif stem:
             opens = not cased[:start].strip() or cased[:start].rstrip()[-1] in ".!?"
             yield Token(start, end, "name" if cased[start].isupper() and not opens else "word", stem)

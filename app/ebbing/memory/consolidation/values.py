@@ -4,7 +4,8 @@ from ebbing.memory.consolidation import attributes
 from ebbing.memory.consolidation.pairs import BRIEF, Pair, Verdict, axes_of, replaced_if
 from ebbing.memory.consolidation.reading import Keys, Reading
 
-ALIKE = 0.65  # similarity
+UNRELATED = 0.15  # similarities
+ALIKE = 0.65
 
 
 def judge(pair: Pair) -> Verdict:
@@ -23,6 +24,8 @@ def _attribute(pair: Pair) -> Verdict:
         return Verdict.BESIDE
     if not common & attributes.SELF_VALUED and new.values and new.values <= old.values:
         return Verdict.BESIDE
+    if new.says("future") and common & {"home", "job", "school"}:
+        return Verdict.DOUBT  # the old one still holds, but not for long
     if pair.is_cued or common <= {"age", "grade"} or pair.shared & new.head & (new.names | old.names):
         return Verdict.REPLACED
     if new.owner & attributes.MANY or (old.says("condition") and new.says("condition")):
@@ -48,7 +51,7 @@ def _implied(pair: Pair) -> Keys:
 
 def _holder(reading: Reading) -> Keys:
     """What has the attribute, beyond a person: "the office moved" is not the user's move."""
-    own = reading.states - {"office"} | frozenset(attributes.ENTAILS) | {"name", "reply"}
+    own = reading.states | frozenset(attributes.ENTAILS) | {"name", "reply"}
     return reading.head - reading.people - own
 
 
@@ -62,16 +65,23 @@ def _is_same_holder(pair: Pair) -> bool:
 
 def _is_same_grain(pair: Pair) -> bool:
     """A town, a country, a street and "a small flat" can all be where one person lives."""
+    if pair.cosine < UNRELATED and not pair.is_bilingual:
+        return False  # "moved to Bitwarden"
     old, new = (side.kinds & attributes.PLACES for side in (pair.old, pair.new))
     if pair.is_cued and "dwelling" in new - old:
-        return bool(pair.new.names) or (bool(pair.new.words - pair.new.choices) and not pair.new.says("remark"))
+        return bool(pair.new.names) or (
+            bool(pair.new.words - pair.new.choices) and not pair.new.says("remark")
+        )
     are_named = pair.old.names - pair.old.choices and pair.new.names - pair.new.choices
     return pair.is_cued or old == new or bool(are_named and "street" not in old ^ new)
 
 
 def _definition(pair: Pair) -> Verdict:
-    """"My X is A", then "my X is B", for any X."""
+    """ "My X is A", then "my X is B", for any X."""
     old, new = pair.old, pair.new
+    if "favourite" in old.head and pair.is_cued and old.head - {"favourite"} and old.head <= new.terms:
+        is_news = new.terms - old.terms and not new.is_episode and (new.head <= old.head or not new.head)
+        return replaced_if(bool(is_news) and old.owner == new.owner and not new.denials)
     if not (old.defines and new.defines) or old.head - {"name"} != new.head - {"name"}:
         return Verdict.BESIDE
     if old.states != new.states or old.denials or new.denials or not new.values - old.values:
@@ -85,7 +95,7 @@ def _definition(pair: Pair) -> Verdict:
         is_one_person = pair.is_change and not new.owner & attributes.MANY
         return replaced_if(are_names and len(new.values) <= 3 and (is_one_person or new.owner == {"teacher"}))
     if pair.is_cued or are_names or old.kinds & new.kinds:
-        return replaced_if(old.kinds == new.kinds or pair.is_change)
+        return replaced_if(old.kinds == new.kinds or pair.is_change or (are_names and not old.kinds))
     are_terse = max(old.size, new.size) <= len(new.head) + 1
     return replaced_if(are_terse and not old.kinds | new.kinds and not old.names | new.names)
 

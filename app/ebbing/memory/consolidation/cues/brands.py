@@ -3,7 +3,7 @@
 BRANDS = {
     "car": """toyota|honda|nissan|mazda|subaru|suzuki|mitsubishi|lexus|kia|hyundai|ford|chevy|chevrolet|jeep
         |dodge|tesla|rivian|volvo|polestar|bmw|audi|mercedes|vw|volkswagen|skoda|porsche|fiat|renault|peugeot
-        |citroen|dacia|vauxhall|opel|byd|corolla|civic|prius|camry|yaris|fiesta|outback|model (y|3)""",
+        |citroen|dacia|vauxhall|opel|byd|corolla|civic|prius|camry|yaris|fiesta|outback""",
     "phone": "iphone|pixel|android|galaxy|oneplus|xperia|xiaomi|huawei|oppo|motorola|nokia|fairphone",
     "computer": "macbook|imac|mac|thinkpad|dell|xps|lenovo|asus|acer|chromebook|surface (pro|laptop)|hp",
     "system": "windows|linux|macos|mac|ubuntu|debian|fedora|arch|nixos|freebsd|manjaro",

@@ -4,13 +4,17 @@ from ebbing.memory.consolidation.cues.language import Language
 
 ADVERB = "(|now|currently|still|actually|just|mostly|usually)"
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-MONTH = """(january|february|march|april|june|july|august|september|october|november|december
-    |jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec)"""
+MONTH = """(january|february|march|april|june|july|august|september|october|november|december|jan|feb|mar|apr
+    |jun|jul|aug|sep|sept|oct|nov|dec)"""
 NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve"
 TRADE = """(nurse|teacher|engineer|developer|programmer|designer|accountant|lawyer|doctor|chef|barista|waiter
     |waitress|student|manager|analyst|scientist|researcher|professor|consultant|architect|pharmacist|editor
     |electrician|plumber|carpenter|mechanic|driver|paramedic|librarian|journalist|cashier|receptionist
-    |director|intern|midwife|translator|firefighter|pilot|vet|dentist|baker|salesman|recruiter)"""
+    |director|intern|midwife|translator|firefighter|pilot|vet|dentist|baker|salesman|recruiter|florist|welder
+    |plasterer|builder|bartender|cook|cleaner|nanny|carer|physio|physiotherapist|psychologist|surgeon|lecturer
+    |writer|copywriter|illustrator|photographer|realtor|agent|assistant|secretary|technician|officer|clerk
+    |auditor|banker|solicitor|paralegal|farmer|gardener|hairdresser|barber|courier|soldier|social worker|dev
+    |tester|marketer|buyer|planner|administrator|coordinator|specialist|founder|freelancer)"""
 
 PEOPLE = {
     "mother": "mother|mom|mum|mama|mommy|mummy",
@@ -56,6 +60,7 @@ NOUNS = {
     "major": "major|degree",
     "car": "car|vehicle|truck|daily driver",
     "bike": "bike|bicycle",
+    "scooter": "scooter|vespa|moped|motorbike|motorcycle",
     "phone": "phone|mobile|cell|cellphone|smartphone|cell phone",
     "telephone": "(phone|mobile|cell|contact|my|my new|, new) number",
     "computer": "laptop|computer|pc",
@@ -70,13 +75,16 @@ NOUNS = {
     "food": "food|dish|meal",
     "film": "film|movie",
     "rent": "rent",
+    "yours": "(your|ur) > name",
+    "coffee": "coffee(|s)",
     "student": "student|graduated",
     "learn": "learn(|s|ing)|stud(y|ies|ying)|speak(|s)|play(|s|ing)",
     "username": "username|user name|handle|gamertag",
     "timezone": "time zone|timezone",
+    "sport": "sport(|s)",
     "swim": "swim(|s|ming)",
     "volunteer": "volunteer(|s|ing)",
-    **{noun: noun for noun in ("coffee", "tea", "meat", "piano", "guitar", "tennis", "golf", "yoga")},
+    **{noun: noun for noun in ("tea", "meat", "piano", "guitar", "tennis", "golf", "yoga")},
     "salary": "salary|wage(|s)|income|(a|pay) (raise|rise)",
     "weight": "weight",
     "birthday": "birthday|bday",
@@ -95,46 +103,53 @@ NOUNS = {
 
 STATES = {
     "home": f"""(live|lives|living) {ADVERB} (in|at)|(live|lives|living) on * (street|road|avenue|lane|floor)
-        |(have|has) (lived|been living) in|(rent|renting) a * in|am a * resident|(based|settled|settling) in|reside(|s) in
-        |(moved|relocated|emigrated|moving) (|back|house|over|out|up|down|here) (to|into)|moved from * to
+        |(have|has) (lived|been living) in|(rent|renting) a * in|am a * resident|(based|settled|settling) in
+        |reside(|s) in|(moved|relocated|emigrated|moving) (|back|house|out|up|down|here) (to|into)|moved house
+        |(i|we|have|just|,) (moved|relocated) > ,|(am|are) in a (|*) (house|flat|apartment) in|moved from * to
         |moved in with|(home|house|flat|apartment|place) is {ADVERB} (in|on|at)|new (flat|apartment|place) in
         |new (house|home) in|home is|call * home|(the|our|my) move to""",
     "household": """(live|lives|living) (with|alone|on my own|by myself)|moved (|back) in (with|together)
         |share a (flat|house|apartment) with""",
     "job": f"""(work|works|working) {ADVERB} (at|for)|(work|works|working) as * (at|for)|employed (at|by)
-        |(job|position|role|gig) (at|with)|(got|have|started|landed|found|,) (|a) new (job|gig)|(changed|switched) (jobs|companies)
-        |(started|starting) (at|work at)|(have|has) worked (at|for)|hired (by|at)|first (day|week) at|(am|is) (a|an) (|*) {TRADE} at
-        |unemployed|laid off|(got|was|been) (fired|sacked)|made redundant|between jobs|retired|self employed
-        |joined * as|(i|have|just|,) joined * (inc|ltd|labs|corp|company|firm|startup)|(went|gone|am) freelance|out of work|lost my job""",
+        |(job|position|role|gig) (at|with)|(got|have|started|landed|found|,) (|a) new (job|gig)
+        |(changed|switched) (jobs|companies)|(started|starting) (at|work at)|(have|has) worked (at|for)
+        |hired (by|at)|first (day|week) at|(am|is) (a|an) (|*) {TRADE} at|unemployed|laid off
+        |(got|was|been) (fired|sacked)|made redundant|between jobs|retired|self employed|joined * as
+        |(i|have|just|,) joined * (inc|ltd|labs|corp|company|firm|startup)|(went|gone|am) freelance
+        |out of work|lost my job""",
     "role": f"""(am|is|became) (|now) (a|an|the) (|*) {TRADE}|(am|is) (a|an) (|*) {TRADE} at
         |(work|works|working|job) {ADVERB} as|promoted|retrained as|(changed|switched) careers
-        |made me (a|head|lead)|(work|works|am) in (marketing|sales|finance|tech|retail|hr)|by (trade|profession)|retired|unemployed""",
+        |made me (a|head|lead)|(work|works|am) in (marketing|sales|finance|tech|retail|hr)
+        |by (trade|profession)|retired|unemployed""",
     "team": "(am|is|work) (on|in) the * (team|department)|(moved|transferred) to * (team|department)",
     "boss": "report(|s|ing) (|now) to",
     "school": """(study|studies|studying|student|enrolled) at|attends|(transferred|transferring) to
-        |(go|goes|going) to * (school|university|college|primary|elementary|high|academy|nursery)
-        |graduated|(changed|switched) schools|started at * (school|primary|academy|college|university)""",
+        |(go|goes|going) to * (school|university|college|primary|elementary|high|academy|nursery)|graduated
+        |(changed|switched) schools|started at * (school|primary|academy|college|university)""",
     "major": "major(|s|ing) in|(changed|switched) (|my) major(|s)",
     "grade": """in (#|first|second|third|fourth|fifth|sixth) (|st|nd|rd|th) grade|in (year|grade) #
-        |(started|starts) * grade|freshman|sophomore|(first|second|third|final) year (student|of)""",
-    "car": f"(i|we) {ADVERB} drive (a|an)|drives (a|an)|driving (a|an)|, drive (a|an)|(got|bought|,) (|a) new car > ,",
+        |(started|starts) * grade|freshman|sophomore|(first|second|third|final) year (student|of|now|at)""",
+    "car": f"""(i|we) {ADVERB} drive (a|an)|drives (a|an)|driving (a|an)|, drive (a|an)
+        |(got|bought|,) (|a) new car > ,""",
     "phone": "(got|bought|,) (|a) new phone > ,",
     "telephone": "(reach|call|text) me (on|at) #",
     "email": "(email|reach) me at * @",
     "computer": "(got|bought|,) (|a) new (laptop|computer) > ,",
     "bank": "bank (with|at)|(switched|changed) banks|banking with",
     "gym": "(train|work out) at|(switched|changed) gyms",
-    "name": "my name is|changed my name",
+    "name": "my name > is|changed my name",
     "nickname": "call me|go by|goes by|address me as|refer to me as",
     "age": f"""(am|is) {ADVERB} # (,|now|and|years old|today)|turn(ed|s) #|am (a|an) # year old
         |# (th|st|nd|rd) birthday (today|was)""",
-    "weight": "weigh(|s|ed|ing)|am # (kg|kilos|lbs|pounds|stone)|(down|up|am) (to|at) # (kg|kilos|lbs|pounds|stone)|scale(|s) (says|said|say)",
+    "weight": """weigh(|s|ed|ing)|am # (kg|kilos|lbs|pounds|stone)
+        |(down|up|am) (to|at) # (kg|kilos|lbs|pounds|stone)|scale(|s) (says|said|say)""",
     "height": "# (cm|feet|foot) tall|am # (cm|foot)",
     "salary": "(earn|earns|earning)|(make|makes|making) * (a|per) (year|month|hour)|got a (raise|pay rise)",
     "rent": "pay * (in|for) rent|pay # rent",
     "status": f"""(am|is|are) {ADVERB} (single|married|engaged|divorced|separated|widowed)|single (again|now)
-        |(got|gotten|newly|happily) (married|engaged|divorced)|divorced|broke up|broken up|split up|(am|is|started) seeing a (guy|girl|man|woman)|tied the knot
-        |dating|in a relationship|(have|got) a (|new) (girlfriend|boyfriend)|seeing someone|dumped me""",
+        |(got|gotten|newly|happily) (married|engaged|divorced)|divorced|broke up|broken up|split up
+        |(am|is|started) seeing a (guy|girl|man|woman)|remarried|tied the knot|dating|in a relationship
+        |(have|got) a (|new) (girlfriend|boyfriend)|seeing someone|dumped me""",
     "diet": f"""(am|is|went|gone|became|been|turned|being) {ADVERB} (|a|fully|strictly) (vegan|vegetarian)
         |pesc(a|e)tarian|veggie now|omnivore|flexitarian|(eat|eats|eating) (meat|fish|chicken) (again|now)
         |(started|back to) eating (meat|fish|chicken)""",
@@ -148,11 +163,14 @@ STATES = {
     "bedtime": "(go|goes|going) to (bed|sleep) (at|around|by)|in bed by",
     "reply-language": """(reply|answer|respond|replies|answers|speak|talk) (|to me|me|only) in
         (english|french|german|spanish|italian|portuguese|japanese|korean|chinese|dutch)""",
-    "reply-length": """(answers|replies|responses) (|very) (short|brief|concise|long|detailed)|be (brief|concise)
+    "reply-length": """(answers|replies|responses) (|very) (short|brief|concise|long|detailed)
+        |be (brief|concise)
         |(short|shorter|brief|concise|long|longer|detailed|thorough) (answers|replies|responses|explanations)""",
+    "reply-tone": "be (|more) (formal|informal|casual|polite)|(formal|informal|casual) (tone|language)",
     "units": "metric|imperial",
     "degrees": "celsius|fahrenheit",
     "timezone": "(am|are) on * time > (now|,)",
+    "faith": """(am|is|became|converted to) (|a|an) (catholic|christian|muslim|jewish|buddhist|hindu|atheist|agnostic)""",
     "pronouns": "pronouns",
     "reading": "(am|currently|now|started) reading",
 }
@@ -160,25 +178,28 @@ STATES = {
 KINDS = {
     "role": TRADE,
     "diet": "vegan|vegetarian|pesc(a|e)tarian|keto|paleo|carnivore|low carb|plant based",
-    "drink": """coffee|tea|espresso|latte|cappuccino|americano|flat white|matcha|decaf|cola|coke|soda|juice|beer
-        |wine|rooibos|chai|cocoa""",
-    "sport": """tennis|football|soccer|basketball|baseball|golf|swim(|ming)|climb(|ing)|boulder(|ing)|yoga|pilates
-        |badminton|squash|padel|cycling|run(|ning)|jog(|ging)|boxing|judo|karate|rugby|volleyball|rowing""",
+    "drink": """coffee(|s)|water|tea|espresso|latte|cappuccino|americano|flat white|matcha|decaf|cola|coke
+        |soda|juice|beer|wine|rooibos|chai|cocoa""",
+    "sport": """tennis|football|soccer|basketball|baseball|golf|swim(|ming)|climb(|ing)|boulder(|ing)|yoga
+        |pilates|badminton|squash|padel|cycling|run(|ning)|jog(|ging)|boxing|judo|karate|rugby|volleyball
+        |rowing""",
     "instrument": "piano|guitar|violin|cello|drums|bass|flute|saxophone|ukulele|trumpet|clarinet|viola",
     "language": """english|french|german|spanish|italian|portuguese|japanese|korean|chinese|mandarin|russian
         |arabic|dutch|swedish|greek|turkish|polish|hindi""",
     "colour": "red|blue|green|yellow|purple|pink|black|white|gr(e|a)y|brown|blond(|e)|silver|teal|ginger",
     "dwelling": "flat|apartment|house|studio|dorm|cottage|bungalow|condo|houseboat|cabin|van",
     "street": "street|road|avenue|lane|drive ,|rue|floor|boulevard",
-    "country": """the (uk|us|usa|states|netherlands|countryside|suburbs|city)|england|scotland|wales|ireland|france
-        |germany|spain|portugal|italy|japan|korea|china|canada|australia|india|brazil|mexico|sweden|norway
-        |poland|belgium|austria|denmark|finland|greece|turkey|thailand|vietnam|taiwan|argentina|chile
+    "country": """the (uk|us|usa|states|netherlands|countryside|suburbs|city)|england|scotland|wales|ireland
+        |france|germany|spain|portugal|italy|japan|korea|china|canada|australia|india|brazil|mexico|sweden
+        |norway|poland|belgium|austria|denmark|finland|greece|turkey|thailand|vietnam|taiwan|argentina|chile
         |egypt|kenya|nigeria|america|new zealand|switzerland|california|texas""",
 }
 
 QUALIFIERS = {
-    "use:work": "(my|the|our|for|at) work|work > (phone|number|email|address|laptop|computer)|(my|the) (office|business|company) > (phone|number|email|address|laptop|car|extension|line)",
-    "use:home": "at home|home > (phone|number|email|laptop|computer|extension|wifi)|personal (email|phone|laptop|number|computer|account)|private|landline",
+    "use:work": """(my|the|our|for|at) work|work > (phone|number|email|address|laptop|computer)
+        |(my|the) (office|business|company) > (phone|number|email|address|laptop|car|extension|line)""",
+    "use:home": """at home|home > (phone|number|email|laptop|computer|extension|wifi)
+        |personal (email|phone|laptop|number|computer|account)|private|landline""",
     "use:spare": """backup|spare|side (job|gig|business)|part time|(holiday|summer|vacation) (home|house)
         |second (job|car|home|phone)|volunteer(|s|ing)""",
     "side:left": "(my|the|his|her|on) left|left (eye|ear|hand|knee|foot|arm|leg)",
@@ -214,58 +235,73 @@ MEASURES = {
 }
 
 CUES = {
-    "change": """instead|instead of|switch(ed|ing)|switch > (to|from)|made the (jump|switch|move)|(gone|went) over to|ported|slipped to
-        |grown to|grew to|(fell|jumped|climbed|shrank|shrunk) to|overtaken|refinanced|remortgaged|cut my hair|finished moving|retrained|swapped|chang(ed|ing) (|it) to|changed|replac(ed|ing)|traded|upgraded
-        |downgraded|renamed|rescheduled|postponed|pushed (|back)|(brought|moved) forward|moved|shifted|bumped
-        |(went|gone|is|am|are|going) (up|down) to|(went|gone) (up|down)|(up|down) to #|raised (|*) to|increased|upped
-        |lowered|reduced|decreased|doubled|halved|dropped to|rose to|cut * to|cut (down|back)|extended|delayed
-        |became|promoted|transferred|relocated|from now on|going forward|took over|taken over|dyed|repainted
-        |migrated|converted|reassigned|updated|improved|beat my|new (record|personal best|pb)|put * up to""",
+    "change": """instead|instead of|switch(ed|ing)|switch > (to|from)|made the (jump|switch|move)
+        |(gone|went) over to|ported|slipped to|grown to|grew to|(fell|jumped|climbed|shrank|shrunk) to
+        |overtaken|refinanced|remortgaged|cut my hair|finished moving|retrained|swapped|chang(ed|ing) (|it) to
+        |changed|replac(ed|ing)|traded|upgraded|downgraded|renamed|rescheduled|postponed|pushed (|back)
+        |(brought|moved) forward|moved|shifted|bumped|(went|gone|is|am|are|going) (up|down) to
+        |(went|gone) (up|down)|(up|down) to #|raised (|*) to|increased|upped|lowered|reduced|decreased|doubled
+        |halved|dropped to|rose to|cut * to|cut (down|back)|extended|delayed|became|promoted|transferred
+        |relocated|change of (plan|plans|venue|date|address)|took over|taken over|dyed|repainted|migrated
+        |converted|reassigned|updated|improved|beat my|new (record|personal best|pb)|put * up to""",
     "promotion": "promot(ed|ion)",
-    "fresh": "new|currently|lately|at the moment",
-    "since": "(have|has) (been|lived|worked|had)",
+    "fresh": "new|right now|currently|lately|at the moment",
+    "future": "next (week|month|year|spring|summer|autumn|fall|winter)|will|(am|are|is) moving|soon",
+    "since": "(have|has) (been|lived|worked|had)|for (a while|some time|# years|# months|# weeks|years) now",
     "condition": "when|whenever",
-    "gone": """died|passed away|passed ,|dead|put (|*) (down ,|to sleep)|rehomed|(gave|given) (|*) away|moved out
-        |lost (my|our) * ,|sold|ran away""",
+    "gone": """died|passed away|passed ,|dead|put (|*) (down ,|to sleep)|rehomed|(gave|given) (|*) away
+        |moved out|lost (my|our) * ,|sold|ran away""",
     "long ago": "years ago|back in #|when i was",
-    "now": """now|nowadays|these days|again|so far|as of|turned #|just (hit|passed|crossed)|(hit|passed) #
-        |(starting|from|since) (|next|this|last) (week|month|monday|today)|reached""",
-    "correction": """actually|correction|i meant|i mean|sorry|oops|my (bad|mistake)|typo|scratch that|misspoke
-        |(was|got it|got that|had it|got the *) wrong|wait|turns out|in fact|mixed up|make that|update ,|after all""",
-    "addition": """also|another|too ,|as well|additional(|ly)|in addition|on top of|besides|(a|my) second|other
-        |extra|not only|on the side|one of|plus|both|alongside|sometimes|added|one more""",
-    "ended": """instead of|no longer|anymore|no more|quit(|ting)|stopped|(gave|given|giving) (|*) up|sold|cancel(l|)ed
-        |(got|gotten) rid of|ditched|dropped (|out)|(i|have|he|she|just|,) left|resigned|died|passed away|passed ,
-        |(gave|given) (|*) away|put (|*) (down ,|to sleep)|rehomed|broke up|broken up|split up|divorced|ended
-        |called off|is (off|over) ,|(came|come|am|went|gone|me) off|finished|done with|paid off|closed|scrapped
-        |(grew|grown) out of|outgr(ew|own)|recovered|healed|cleared up|(is|are) gone|moved out|graduated|stolen
-        |laid off|fired|sacked|retired|lost (my|our) (job|dog|cat|phone) > ,|lost interest|ran away|(is|s|got) (fixed|repaired)|fell through|totaled|unsubscribed|deleted|shaved off|, stop|please stop|can stop""",
+    "now": """now|from now on|going forward|in future|(only|just) # * left|nowadays|these days|again|so far
+        |as of|turned #|just (hit|passed|crossed)|(hit|passed) #
+        |(starting|from|since) (|next|this|last) (week|month|monday|today)|(just|have) reached #""",
+    "correction": """, actually|actually ,|, (it is|it s) actually|is actually|correction|i meant|i mean|sorry
+        |oops|my (bad|mistake)|typo|scratch that|misspoke|mis(|s)pel(led|t|ling)|mistyped|misremembered
+        |autocorrect|wrong (name|date|number|day|spelling)|(is|was) spel(led|t)
+        |should (be|have been|have said)|to correct|(was|got it|got that|had it|got the *) wrong|wait
+        |turns out|in fact|mixed up|make that|update ,|after all""",
+    "addition": """also|another|too ,|as well|additional(|ly)|in addition|on top of|besides|(a|my) second
+        |other|extra|not only|on the side|one of|plus|both|alongside|sometimes|added|one more""",
+    "ended": """instead of|no longer|anymore|no more|quit(|ting)|stopped|(give|gave|given|giving) (|*) up
+        |(got|had) (my|the) * (off|out|removed) > ,|sold|cancel(l|)ed|(got|gotten) rid of|ditched
+        |dropped (|out)|(i|have|he|she|just|,) left|resigned|died|passed away|passed ,|(gave|given) (|*) away
+        |put (|*) (down ,|to sleep)|rehomed|broke up|broken up|split up|divorced|ended|called off
+        |is (off|over) ,|(came|come|am|went|gone|me) off|finished|done with|paid off
+        |closed (my|the|our) * (account|shop|business)|scrapped|(grew|grown) out of|outgr(ew|own)|recovered
+        |healed|cleared up|(is|are) gone|moved out|graduated|stolen|laid off|fired|sacked
+        |lost (my|our) (job|dog|cat|phone) > ,|lost interest|ran away|(is|s|got) (fixed|repaired)|fell through
+        |totaled|unsubscribed|deleted|shaved off|, stop|please stop|can stop""",
     "negation": "not|teetotal|sober|never|no (need|longer)|have no|can not stand|hate(|s)|dislike(|s)",
     "past": """used to|grew up|when i was|as a (kid|child|teenager|student)|my first job|previously
         |former(|ly)|originally|(my|our) (old|previous|last) (job|car|boss|flat|house|phone|address|school)
         |born|lived|worked|before that""",
-    "unsure": """might|maybe|perhaps|thinking (of|about)|considering|hop(e|ing) to|want(|s) to|would (like|love)
-        |wish|if|plan(|s|ning) (to|on)|someday|one day|dream|looking (for|to|at|into)|wondering|tempted|should
-        |(applied|applying|interviewing)|could|may (be|move|get|have)|nearly|almost|trying to|need(|s) to""",
-    "event": """yesterday|today|tonight|tomorrow|this (morning|week|weekend)|last (night|week|weekend|month|year)
-        |ago|recently|was|were|had|went|did|ate|ran|saw|took|made|bought|got|spent|paid|met|drove|came|read|won
-        |visited|attended|watched|tried|walked|played|finished|ordered|booked|scored|stayed|rented|borrowed
-        |on (holiday|vacation)|for (a|the|#) (week|weeks|weekend|few days)|temporarily""",
+    "unsure": """might|maybe|perhaps|thinking (of|about)|considering|hop(e|ing) to|want(|s) to
+        |would (like|love)|wish|if|plan(|s|ning) (to|on)|someday|one day|dream|looking (for|to|at|into)
+        |wondering|tempted|should|(applied|applying|interviewing)|could|may (be|move|get|have)|nearly|almost
+        |trying to|need(|s) to""",
+    "event": """yesterday|today|tonight|tomorrow|this (morning|week|weekend)
+        |last (night|week|weekend|month|year)|ago|recently|was|were|had|went|did|ate|ran|saw|took|made|bought
+        |got|spent|paid|met|drove|came|read|won|visited|attended|watched|tried|walked|played|finished|ordered
+        |booked|scored|stayed|rented|borrowed|on (holiday|vacation)
+        |for (a|the|#) (week|weeks|weekend|few days)|temporarily""",
     "acquired": "(got|bought|have|has|own|use|using|am on|picked up|leased|getting|running)",
-    "remark": """very|really|so|too|quite|pretty|great|good|bad|nice|awful|terrible|lovely|amazing|awesome|annoying
-        |broken|old|slow|fast|big|small|tiny|huge|expensive|cheap|busy|sick|ill|late|loud|noisy|strict|kind|hard
-        |easy|boring|stressful|fun|fine|dead|dirty|cold|hot|far|close|long|away|mess|nightmare|killing|acting
-        |making|being|getting|going|driving me|always|high|low|full|empty|cracked|friendly|rude|on leave
-        |pregnant|useless|retiring|leaving|tired|happy|upset|worried|stressed|angry|funny|tall|is from""",
+    "remark": """very|really|so|too|quite|pretty|great|good|bad|nice|awful|terrible|lovely|amazing|awesome
+        |annoying|broken|old|slow|fast|big|small|tiny|huge|expensive|cheap|busy|sick|ill|late|loud|noisy
+        |strict|kind|hard|easy|boring|stressful|fun|fine|dead|dirty|cold|hot|far|close|long|away|mess
+        |nightmare|killing|acting|making|being|getting|going|driving me|always|high|low|full|empty|cracked
+        |friendly|rude|on leave|pregnant|useless|retiring|leaving|tired|happy|upset|worried|stressed|angry
+        |funny|tall|is from""",
 }
 
 GRAMMAR = {
     "becomes": "(changed|switched|moved|swapped) * to",
     "from": "(changed|switched|moved|went|gone|migrated|upgraded) (|*) from > * to",
     "self": "i|we|me",
+    "mine": ", (my|our)",
     "other": "he|she|his|her",
     "it": ", (it|that)|(make|made|moved|changed|pushed|raised|upped) (it|that)",
-    "link": "is|are|(he|she|it|that|name|who) s|s > (#|called|a|an|on|at|in|$)|will be|goes by|has been|have been",
+    "link": """is|are|(he|she|it|that|name|who) s|s > (#|called|a|an|on|at|in|$)|will be|goes by|has been
+        |have been""",
     "inverse": "(is|as) (|now) (my|our)|is > home",
     "joint": "and|but|because|since|so|though|although|while|after|when|which|instead of|rather than",
     "with": "(with|for|to|from|at|near|of|by|like|than|about|visit|visiting) (|my|our|the|a|an)",
@@ -273,21 +309,25 @@ GRAMMAR = {
 }
 
 FILLER = """a|an|the|my|our|his|her|their|its|mine|your|you|it|this|that|these|those|there|here|s|am|is|are|be
-    |been|being|was|were|do|does|did|have|has|had|having|will|would|can|get|gets|got|go|goes|gone|went|to|of|in
-    |on|at|by|for|with|from|as|into|up|down|out|off|over|back|about|around|or|than|then|just|really|very|still
-    |so|quite|pretty|much|all|every|each|per|only|always|usually|mostly|normally|finally|officially|already|ever
-    |please|remember|note|fyi|btw|by the way|oh|ok|okay|well|yeah|yes|no|hey|lol|um|anyway|news|guess what|know
-    |they|doing|see|seeing|gave|everything|found|mentioned|reminder|them|him|us|what|who|some|any|one|ones|started|use|uses|using|take
-    |takes|taking|keep|bought|(last|next|this) (week|month|year|weekend)|yesterday|today|tomorrow|ago|recently
-    |st|nd|rd|th|totally|completely|absolutely|definitely|big news|good news|sadly|these days|own|think"""
+    |been|being|was|were|do|does|did|have|has|had|having|will|would|can|get|gets|got|go|goes|gone|went|to|of
+    |in|on|at|by|for|with|from|as|into|up|down|out|off|over|back|about|around|or|than|then|just|really|very
+    |still|so|quite|pretty|much|all|every|each|per|only|always|usually|mostly|normally|finally|officially
+    |already|ever|please|remember|note|fyi|btw|by the way|oh|ok|okay|well|yeah|yes|no|hey|lol|um|anyway|news
+    |guess what|know|they|need|(a|per|each|every) (day|night|week|month|year)|actually|doing|spelled|spelt|see
+    |seeing|gave|everything|found|mentioned|reminder|them|him|us|what|who|some|any|one|ones|started|use|uses
+    |using|take|takes|taking|keep|bought|(last|next|this) (week|month|year|weekend)|yesterday|today|tomorrow
+    |ago|recently|st|nd|rd|th|totally|completely|absolutely|definitely|big news|good news|sadly|these days|own
+    |think"""
 
-PLAIN = """(finished|left) (work|school) (early|late|at)|(started|starting) at #|left (my|the) * (at|in|on)
-    |hot dog|new (york|zealand|jersey|delhi|orleans|mexico|year|years)|moved to tears|live in fear
-    |(living|live) on (coffee|a budget)|works for me|call me (back|later|when|if|tomorrow)|phone (case|bill|charger)
-    |car (seat|park|wash)|used to it|(am|get|got|getting) used to|looking forward|not (bad|sure)|left handed
-    |can not wait|sold out|stopped (by|at)|dropped (off|by)|never (miss|forget)|instead of that|dog walker
-    |(battery|phone|laptop) died|(product|project|account|store|marketing|sales|password) manager|new to
-    |unemployed|retired|freelance|self employed"""
+PLAIN = """(my|our) second (year|language)|(finished|left) (work|school) (early|late|at)
+    |(started|starting) at #|left (my|the) * (at|in|on)|hot dog
+    |new (york|zealand|jersey|delhi|orleans|mexico|year|years)|moved to tears|live in fear
+    |(living|live) on (coffee|a budget)|works for me|call me (back|later|when|if|tomorrow)
+    |phone (case|bill|charger)|car (seat|park|wash)|used to it|(am|get|got|getting) used to|looking forward
+    |not (bad|sure)|left handed|can not wait|sold out|stopped (by|at)|dropped (off|by)|never (miss|forget)
+    |instead of that|dog walker|(battery|phone|laptop) died
+    |(product|project|account|store|marketing|sales|password) manager|new to|unemployed|retired|freelance
+    |self employed"""
 
 ENGLISH = Language(
     script="",
@@ -306,12 +346,14 @@ ENGLISH = Language(
         r"\b(?:like|as) i (?:said|mentioned)": "",
         r"^((?:my )?\w+) and I\b": r"we with \1",
         r"\b(she|he|they)/(\w+)": r"\1\2",
+        r"\b(it|that|he|she)s\b(?! (?:name|own))": r"\1 is",
+        r"'s (?=(?-i:[A-Z])\w+(?: now)?\W*$)": " is ",
         r"\btwice\b": "2 times",
         r"\bo'clock": "oclock",
         r"(?<=[a-z]): (?=[\d$€£])": " is ",
     },
     number=rf"\b(?:{NUMERALS.replace(' ', '|')}|(?:thir|four|fif|six|seven|eigh|nine|twen|for)(?:teen|ty))\b"
-    r"(?<!\bone)|\bone(?= (?:kid|child|cat|dog|day a|cup|pill|tablet|hour|son|daughter))",
+    r"(?<!\bone)|(?<!no )(?<!the )\bone(?= (?!of|more|day\b|is|that|and|in)\w)",
     numerals={word: value for value, word in enumerate(NUMERALS.split())},
     word=r"[^\W\d_]+",
     ending=r"(?<=\w{3})(?:(?<=([bgmnpt]))\1)?(?:ings?|ed)$|(?<=\w{3})(?:ies|es|(?<!s)s|e|y)$",
