@@ -1,4 +1,3 @@
-import threading
 from types import SimpleNamespace
 
 import pytest
@@ -100,7 +99,7 @@ def reflections(monkeypatch):
     """The stop signal of each reflection begun; none ends before it is set."""
     begun = []
 
-    def reflect(bank, model, *, stop: threading.Event, progress):
+    def reflect(bank, model, *, stop, **_):
         begun.append(stop)
         stop.wait()
         return 0

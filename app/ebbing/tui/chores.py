@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from ebbing.chat.reflection import reflect
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
 
 TICK_SECONDS = 1.0
 INDEX_AFTER, SWEEP_AFTER, REFLECT_AFTER = 3.0, 10.0, 60.0  # seconds without a key or a reply
-REPEAT_SECONDS = 3600.0
+REPEAT_SECONDS = 600.0
+QUIET_DAY = timedelta(minutes=10)  # or every pause in a chat would write its day again
 
 
 class _StoppedError(Exception):
@@ -119,8 +121,8 @@ class Chores:
 
     def _reflect_if_wanted(self, stop: threading.Event) -> None:
         if self._controller.bank.settings.reflect_when_idle:
-            self._reflect(stop)
+            self._reflect(stop, QUIET_DAY)
 
-    def _reflect(self, stop: threading.Event) -> int:
+    def _reflect(self, stop: threading.Event, quiet_for: timedelta = timedelta(0)) -> int:
         assistant, progress = self._controller.backend.assistant, self._controller.progress("reflecting")
-        return reflect(assistant.bank, assistant.model, stop=stop, progress=progress)
+        return reflect(assistant.bank, assistant.model, stop=stop, progress=progress, quiet_for=quiet_for)

@@ -55,6 +55,7 @@ class TranscriptView(VerticalScroll, can_focus=False):
         self._welcome = Static(WELCOME, id="welcome")
         self._earlier, self._later = Static(id="earlier"), Static(id="later")
         self._sheet = VerticalGroup(self._welcome, self._earlier, self._later)
+        self._held: tuple[TurnView, float] | None = None  # with where the view was last scrolled to
         self._place: TurnView | None = None  # the turn to keep in view when earlier ones arrive
 
     def compose(self) -> ComposeResult:
@@ -64,7 +65,7 @@ class TranscriptView(VerticalScroll, can_focus=False):
         self._welcome.update(INCOGNITO if incognito else WELCOME)
 
     def follow_the_end(self) -> None:
-        self.count, self.end = TURNS, None
+        self.count, self.end, self._held = TURNS, None, None
         self.anchor()
 
     async def add(self, view: "TurnView") -> None:
@@ -94,8 +95,20 @@ class TranscriptView(VerticalScroll, can_focus=False):
         self._show_edges(page)
 
     def bring_into_view(self, view: "TurnView") -> None:
+        """Keep it at the top until the user scrolls: the turns above it take several layouts to settle."""
         self.release_anchor()
-        self.call_after_refresh(self.scroll_to_widget, view, top=True, animate=False)
+        self._held = (view, self.scroll_y)
+        self.call_after_refresh(self._hold)
+
+    def watch_virtual_size(self) -> None:
+        if self._held:
+            self.call_after_refresh(self._hold)
+
+    def _hold(self) -> None:
+        held, self._held = self._held, None
+        if held and held[0] in self.turns and min(held[1], self.max_scroll_y) == self.scroll_y:
+            self.scroll_to(y=held[0].virtual_region.y, animate=False, immediate=True)
+            self._held = (held[0], self.scroll_y)
 
     def action_page_up(self) -> None:
         if self.scroll_y <= 0 and self._earlier.display:
