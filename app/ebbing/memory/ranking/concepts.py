@@ -29,6 +29,7 @@ NARROWER = _table(
         "age": "birth_year",
         "plan": "appointment",
         "time": "weekday",
+        "city": "home hometown",
     }
 )
 
@@ -36,10 +37,13 @@ NARROWER = _table(
 HINTS = _table(
     {
         "job": "role",
+        "city": "place",
+        "leisure": "hobby",
+        "routine": "hobby",
         "regimen": "medicine vital",
         "music": "instrument",
         "home": "house",
-        "hobby": "like music book film",
+        "hobby": "like music book film routine",
         "own_name": "name vital",
         "medicine": "vital",
         "health": "vital",
@@ -89,6 +93,7 @@ CAUTIONS = _table(
 BEARS_ON = _table(
     {
         "meal": "food",
+        "food": "food",
         "drink": "food_allergy",
         "alcohol": "medicine",
         "medicine": "condition vital",
@@ -134,6 +139,11 @@ RIVALS = tuple(
 SELF_CONTAINED = frozenset(
     {"person", "pet", "home", "hometown", "job", "study", "health", "diet", "own_name", "age", "birthday"}
     | {"vehicle", "instrument", "sport", "language", "like", "dislike"}
+)
+# A question about nothing but these is about the user, though it may not say so.
+PERSONAL = frozenset(
+    {"person", "home", "hometown", "job", "commute", "study", "school", "hobby", "routine", "diet", "regimen"}
+    | {"birthday", "signature", "appointment"}
 )
 # What is asked of a subject, not the subject: alone, they say little about which memory is meant.
 ASPECTS = frozenset({"name", "like", "dislike", "time", "amount", "place", "plan", "minor", "who"})

@@ -96,7 +96,7 @@ class Matcher:
             cost = LACKING_IF_OPEN * ~by_name if self.ask.intent == "open" else LACKING
             costs += cost * (1 - np.min(essential, axis=0))
         subjects = [cover for word, cover in covers.items() if word.is_subject]
-        if subjects and self.ask.is_pointed:
+        if self.ask.is_pointed and any(word.is_subject and word.concepts for word in covers):
             costs += (
                 ELSEWHERE * self._postings.holds(HAS_SUBJECT, rows) * (np.max(subjects, axis=0) < IMPLIED)
             )

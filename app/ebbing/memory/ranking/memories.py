@@ -10,7 +10,7 @@ from ebbing.memory.ranking.fit import Matcher
 from ebbing.memory.ranking.marks import index_terms, same_terms
 from ebbing.memory.ranking.query import Ask, Query
 from ebbing.memory.ranking.tables import Mask, Postings, Rows, Scores, Table, best_rows
-from ebbing.memory.ranking.verdicts import POINTED_BAR, Verdict, bar, judge, why_hidden, within, without_tail
+from ebbing.memory.ranking.verdicts import Verdict, bar, judge, why_hidden, within, without_tail
 from ebbing.memory.records import Memory, Recall, Vectors
 
 SHORTLIST = 40
@@ -18,6 +18,7 @@ NEAR_MISSES = 5
 NEAR = 0.25  # how far short of the needed fit a near miss may fall
 CONTEXT = 0.7  # of the way from its own fit to that of a hit in the same message
 CONTEXT_HITS, LEAST_IN_CONTEXT, MOST_IN_A_MESSAGE = 3, 0.25, 8
+LEAST_ASKED_FOR = 0.3
 NEWER = 0.03  # the most that being newer counts for
 NEWER_DAYS = 30.0  # older by this much, a memory gets half of that
 ON_THE_DAY, DAY_ALONE = 0.15, 1.0  # for a memory of the day asked about; when nothing else is asked
@@ -176,7 +177,7 @@ class MemoryIndex:
 def _asks_for(ask: Ask, fits: Scores) -> Mask:
     """Which memories the reading asks for directly, so that they come back though faded."""
     is_direct = ask.intent in ("self", "open", "keyword") or (ask.intent == "advice" and ask.is_question)
-    return (fits >= POINTED_BAR) & is_direct
+    return (fits >= LEAST_ASKED_FOR) & is_direct
 
 
 def _best_first(verdicts: list[Verdict]) -> list[Verdict]:

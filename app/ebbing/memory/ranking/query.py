@@ -8,7 +8,7 @@ from datetime import datetime
 import numpy as np
 
 from ebbing.memory.clock import local_day
-from ebbing.memory.ranking.concepts import ASPECTS, EMPTY, is_someone, with_broader
+from ebbing.memory.ranking.concepts import ASPECTS, EMPTY, PERSONAL, is_someone, with_broader
 from ebbing.memory.ranking.cues import LANGUAGES, shows
 from ebbing.memory.ranking.dates import Days, days_meant
 from ebbing.memory.ranking.intent import Intent, intent_of
@@ -44,8 +44,8 @@ class Word:
         return self.weight > ASPECT_WEIGHT
 
     @property
-    def is_kin(self) -> bool:
-        return any("person" in with_broader(name) for name in self.names)
+    def is_personal(self) -> bool:
+        return any(with_broader(name) & PERSONAL for name in self.names)
 
     @property
     def is_someone(self) -> bool:
@@ -125,8 +125,8 @@ def _ends(text: str) -> str:
 def _read(text: str) -> _Reading:
     plain = normalise(text)
     intent, words = intent_of(plain), tuple(dict.fromkeys(_words(plain)))
-    has_stranger = any(word.weight >= 1 and not word.concepts for word in words)
-    if intent == "open" and not has_stranger and any(word.is_kin for word in words):
+    has_stranger = any(word.weight >= 1 and not word.names for word in words)
+    if intent == "open" and not has_stranger and any(word.is_personal for word in words):
         intent = "self"  # "how is Mum?", but not "who is Hamlet's mother?"
     return _Reading(text, intent, words, shows("question", plain))
 

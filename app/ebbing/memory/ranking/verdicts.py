@@ -40,7 +40,8 @@ class Verdict:
 
 def bar(ask: Ask, stored: int) -> float:
     """The fit that a memory needs for this reading, among `stored` memories."""
-    base = POINTED_BAR if ask.intent == "self" and ask.is_pointed else BARS[ask.intent]
+    is_plain = ask.is_pointed and any(word.is_subject and word.names for word in ask.words)
+    base = POINTED_BAR if ask.intent == "self" and is_plain else BARS[ask.intent]
     if len(ask.words) > RAMBLING:
         base = max(base, BARS["task"])
     return max(base, min(base + CHANCE * math.log(stored / SMALL_STORE), SURE))

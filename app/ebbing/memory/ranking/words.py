@@ -15,6 +15,7 @@ SPELLED = rf"[^\W\d_{CJK}]+|\d+"
 _RUN = re.compile(rf"({SPELLED})|([{HAN}]+)|([{HIRAGANA}]+)|([{KATAKANA}]+)|([{HANGUL}]+)")
 _ASCII_WORD = re.compile(r"[a-z]+|\d+")
 _ACCENT = re.compile("[\u0300-\u036f]")
+_ARE = re.compile(r"['’]re\b")  # else "we're" would read as "were"
 _APOSTROPHE = re.compile(r"['’](?<=[a-z].)(?:s\b)?")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)(?<!\b[A-Z]\.)\s+|(?<=[。！？])(?![。！？])|\n+")
 
@@ -37,7 +38,7 @@ def normalise(text: str) -> str:
     """Lower case, one width, and no accents or apostrophes."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
-    return _APOSTROPHE.sub("", text.casefold()).strip()
+    return _APOSTROPHE.sub("", _ARE.sub(" are", text.casefold())).strip()
 
 
 def sentences(text: str) -> list[str]:

@@ -38,12 +38,13 @@ name: name called named nickname
 like: like love favourite enjoy prefer preference adore fond fan into obsessed best keen cant_get_enough
     my_go_to partial_to passionate fave guilty_pleasure
 dislike: dislike hate detest cant_stand dont_like loathe least_favourite avoid cant_abide disgusting not_a_fan
+    pick_off
 time: when date day time how_long how_often | today tonight tomorrow yesterday week weekend month year morning
     afternoon evening ago last next recently usually currently january february march april june july august
-    september october november december hour minute earlier previous previously before
+    september october november december hour minute earlier previous previously before these_days nowadays
 amount: how_many how_much number total count many | two three four five six seven eight nine ten twelve twenty
     dozen hundred
-place: where wheres city town country place area location
+place: where wheres place area location
 plan: plan planning planned schedule calendar agenda upcoming coming_up soon event happening
 minor: use make take need want give put find look try keep good new old first still usual normally regular
     main current little big full right one way start pick choose bring come think brand model make_of write
@@ -53,13 +54,14 @@ minor: use make take need want give put find look try keep good new old first st
 person: | someone
 family: family relative kin household
 partner: partner spouse other_half significant_other married marry fiance fiancee engaged dating
-    going_out_with seeing_someone
+    going_out_with seeing_someone plus_one date_night valentine
 wife: wife girlfriend gf missus fiancee
 husband: husband boyfriend bf hubby fiance
 parent: parent folks
-mother: mother mum mom mam mummy mommy mama stepmother stepmom
-father: father dad daddy papa stepfather stepdad old_man
-child: child kid baby toddler newborn twins little_one eldest youngest teenager
+mother: mother mum mom mam mummy mommy mama stepmother stepmom mother_day
+father: father dad daddy papa stepfather stepdad old_man father_day
+child: child kid baby toddler newborn twins little_one eldest youngest teenager | school_run daycare
+    babysitter nappy diaper
 son: son boy baby_boy stepson
 daughter: daughter girl baby_girl stepdaughter
 sibling: sibling only_child twin_sibling
@@ -76,16 +78,18 @@ nephew: nephew
 niece: niece
 in_law: in_law mother_in_law father_in_law sister_in_law brother_in_law
 friend: friend best_friend bestie buddy pal mate
-boss: boss manager supervisor line_manager team_lead report_to
+boss: boss manager supervisor line_manager team_lead report_to | approve appraisal one_to_one day_off sick_day
+    annual_leave my_leave
 colleague: colleague coworker co_worker teammate workmate
 neighbour: neighbour next_door
 landlord: landlord landlady rent_from
 roommate: roommate flatmate housemate
 teacher: my_teacher my_tutor my_coach my_professor my_instructor my_advisor
-pet: pet animal | vet adopted breed
-dog: dog puppy pup doggo pooch canine | beagle labrador lab_mix retriever poodle terrier spaniel collie corgi
-    dachshund husky pug greyhound whippet bulldog shiba chihuahua german_shepherd rottweiler doberman
-    schnauzer labradoodle cockapoo dalmatian mutt lurcher pitbull pomeranian shih_tzu great_dane
+pet: pet animal | vet adopted breed feed kennel pet_sitter leash litter groomer flea microchip
+dog: dog puppy pup doggo pooch canine dog_walker | beagle labrador lab_mix retriever poodle terrier spaniel
+    collie corgi dachshund husky pug greyhound whippet bulldog shiba chihuahua german_shepherd rottweiler
+    doberman schnauzer labradoodle cockapoo dalmatian mutt lurcher pitbull pomeranian shih_tzu great_dane
+    walkies bark crate
 cat: cat kitten kitty feline | tabby siamese maine_coon ragdoll calico sphynx shorthair moggy
 bird: bird | parrot budgie parakeet cockatiel canary cockatoo hen chickens
 rabbit: rabbit bunny
@@ -100,57 +104,60 @@ signature: sign sign_off signature signed name_tag name_badge business_card intr
     introduction cover_letter bio
 age: age how_old years_old year_old | turned turning aged turns
 birth_year: born_in_year year_born birth_year | born
-birthday: birthday bday date_of_birth birth_date born dob
+birthday: birthday bday date_of_birth birth_date born dob | candles
 zodiac: zodiac star_sign horoscope | aries taurus gemini virgo libra scorpio sagittarius capricorn aquarius
     pisces
-wedding: wedding anniversary married marry | honeymoon engaged romantic tied_the_knot
+wedding: wedding anniversary married marry | honeymoon engaged romantic tied_the_knot bride groom
 home: live living home address based reside resident neighbourhood postcode zip_code timezone time_zone
-    my_city my_town | moved move_to relocated settled flat apartment
+    my_city my_town post_code delivery_address shipping_address | moved move_to relocated settled flat
+    apartment relocate
 hometown: hometown home_town grow_up i_from im_from am_from come_from originally raised_in born birthplace
     native childhood roots nationality home_country back_home home_for_christmas home_for_the_holidays
     brought_up | citizen
-house: house flat apartment condo rent mortgage lease floor bedroom | bungalow cottage studio balcony kitchen
-    oven hob stairs lift elevator
+house: house flat apartment condo rent mortgage lease floor bedroom property | bungalow cottage studio balcony
+    kitchen oven hob stairs lift elevator renovate farmhouse move_in loft basement
 nearby: near_me nearby near_here around_here local in_my_area weather forecast umbrella day_trip close_to_home
 job: job work occupation profession career employer employed company workplace for_a_living for_work office
-    firm job_title what_i_do what_do_i_do_for | shift freelance retired hired promoted intern salary teach
-    self_employed business nurse teacher engineer developer programmer designer accountant lawyer solicitor
-    barrister paralegal surgeon physician pharmacist midwife paramedic therapist physiotherapist psychologist
-    hygienist veterinarian architect electrician plumber carpenter welder mechanic builder roofer driver pilot
-    chef baker barista bartender waiter waitress cashier clerk receptionist librarian journalist editor
-    translator interpreter photographer illustrator scientist researcher professor lecturer analyst consultant
-    technician operator officer firefighter soldier farmer florist hairdresser barber tailor butcher cleaner
-    postman courier salesman realtor agent assistant administrator director founder ceo recruiter banker
-    auditor actuary surveyor inspector social_worker carer caregiver nanny optician radiographer chemist
-    biologist geologist attendant conductor ranger manage run_a own_a army navy keeper dev tester notary
-    manager executive marketing sales lifeguard coach trainer tutor guide guard vet_tech artist musician
-    writer actor potter jeweller locksmith gardener landscaper plasterer decorator sailor captain dispatcher
-    warehouse factory call_centre call_center apprentice contractor trainee unemployed civil_servant police
-    priest judge
+    firm job_title what_i_do what_do_i_do_for line_of_work trade day_job what_field industry | shift freelance
+    retired hired promoted intern salary teach self_employed business nurse teacher engineer developer
+    programmer designer accountant lawyer solicitor barrister paralegal surgeon physician pharmacist midwife
+    paramedic therapist physiotherapist psychologist hygienist veterinarian architect electrician plumber
+    carpenter welder mechanic builder roofer driver pilot chef baker barista bartender waiter waitress cashier
+    clerk receptionist librarian journalist editor translator interpreter photographer illustrator scientist
+    researcher professor lecturer analyst consultant technician operator officer firefighter soldier farmer
+    florist hairdresser barber tailor butcher cleaner postman courier salesman realtor agent assistant
+    administrator director founder ceo recruiter banker auditor actuary surveyor inspector social_worker carer
+    caregiver nanny optician radiographer chemist biologist geologist attendant conductor ranger manage run_a
+    own_a army navy keeper dev tester notary manager executive marketing sales lifeguard coach trainer tutor
+    guide guard vet_tech artist musician writer actor potter jeweller locksmith gardener landscaper plasterer
+    decorator sailor captain dispatcher warehouse factory call_centre call_center apprentice contractor
+    trainee unemployed civil_servant police priest judge payroll clients
 career: resume cv linkedin interview cover_letter career bio promotion pay_rise
-commute: commute get_to_work get_to_the_office way_to_work | bus train subway metro tram ferry cycle_to_work
-    walk_to_work
+commute: commute get_to_work get_to_the_office way_to_work transport | bus train subway metro tram ferry
+    cycle_to_work walk_to_work strike season_pass rush_hour
 study: study major degree subject course class learn thesis dissertation exam graduate qualification lesson
-    research researching | phd masters bachelor mba undergrad student diploma semester revising grade
-    sophomore freshman
+    research researching revise coursework | phd masters bachelor mba undergrad student diploma semester
+    revising grade sophomore freshman lecture tutor homework
 school: school university college uni alma_mater campus | graduated kindergarten nursery
-language: language speak fluent mother_tongue bilingual | spanish french german italian portuguese japanese
-    korean chinese mandarin cantonese russian arabic hindi dutch swedish norwegian danish finnish polish greek
-    turkish hebrew vietnamese thai swahili irish latin duolingo
+language: language speak fluent mother_tongue bilingual native_tongue | spanish french german italian
+    portuguese japanese korean chinese mandarin cantonese russian arabic hindi dutch swedish norwegian danish
+    finnish polish greek turkish hebrew vietnamese thai swahili irish latin duolingo vocabulary vocab grammar
+    flashcards
 religion: religion faith religious worship | muslim christian catholic jewish hindu buddhist sikh atheist
     church mosque synagogue ramadan
 vehicle: vehicle ride wheels | number_plate license_plate licence_plate
 car: car drive van truck suv auto automobile | toyota honda ford volkswagen vw bmw audi mercedes volvo subaru
     mazda nissan hyundai kia tesla skoda peugeot renault fiat jeep chevy chevrolet lexus porsche vauxhall
     dacia citroen mitsubishi suzuki corolla civic prius camry hatchback sedan pickup minivan tyre tire
-    oil_change petrol diesel mot
-bicycle: bike bicycle cycle cycling ebike | brompton
-motorbike: motorbike motorcycle scooter moped bike | vespa harley ducati kawasaki
+    oil_change petrol diesel mot mileage dealership windscreen fuel charger hybrid ev mini saloon estate_car
+bicycle: bike bicycle cycle cycling ebike | brompton ride_a puncture helmet pedal
+motorbike: motorbike motorcycle scooter moped bike | vespa harley ducati kawasaki ride_a yamaha triumph
+    enfield helmet
 parking: parking parked parking_spot parking_space car_park garage
 device: device gadget | tablet ipad kindle console smartwatch headphones printer router
-phone: phone smartphone mobile cellphone provider carrier | iphone android pixel galaxy
+phone: phone smartphone mobile cellphone provider carrier phone_case | iphone android pixel galaxy sim
 computer: computer laptop pc desktop operating_system os machine | macbook thinkpad mac linux ubuntu debian
-    fedora chromebook dell lenovo
+    fedora chromebook dell lenovo ram ssd keyboard monitor install
 camera: camera lens photography | nikon canon fujifilm leica
 contact: phone_number email_address my_email contact | gmail
 code: code coding programming programming_language script function editor ide framework | python javascript
@@ -176,9 +183,9 @@ coffee: coffee cafe caffeine coffee_shop | latte espresso cappuccino americano f
 tea: tea cuppa | matcha oolong earl_grey chai chamomile rooibos
 alcohol: alcohol booze wine beer cocktail pub bar | whisky whiskey gin vodka rum cider ipa stout champagne
     sober teetotal dont_drink stopped_drinking quit_drinking
-diet: diet dietary restriction cant_eat dont_eat not_eat never_eat | vegetarian vegan pescatarian veggie
-    plant_based keto paleo halal kosher gluten celiac coeliac lactose dairy low_carb low_sodium low_salt
-    fasting no_meat gave_up_meat stopped_eating intolerant diabetic diabetes
+diet: diet dietary restriction cant_eat dont_eat not_eat never_eat leave_out leave_off | vegetarian vegan
+    pescatarian veggie plant_based keto paleo halal kosher gluten celiac coeliac lactose dairy low_carb
+    low_sodium low_salt fasting no_meat gave_up_meat stopped_eating intolerant diabetic diabetes
 allergy: allergy allergic intolerance intolerant allergen reaction react_to | anaphylaxis anaphylactic epipen
     epi_pen hives rash swell swollen throat hay_fever hayfever celiac coeliac cant_have cant_take cant_eat
     never_have makes_me_sick makes_me_ill go_into_shock anaphylactic_shock bad_reaction break_out_in
@@ -189,7 +196,7 @@ condition: condition illness disease diagnosis diagnosed disorder chronic suffer
     pacemaker dyslexia dyslexic colourblind colour_blind deaf wheelchair dementia alzheimer parkinson stroke
     fibromyalgia lupus psoriasis tinnitus endometriosis bipolar ptsd ocd osteoporosis hiv haemophilia
     hemophilia copd stent bypass colitis lymphoma leukemia remission transplant dialysis scoliosis blind
-    hard_of_hearing hearing_aid seizure sickle_cell hepatitis menopause reflux
+    hard_of_hearing hearing_aid seizure sickle_cell hepatitis menopause reflux epileptic altitude
 injury: injury injured hurt pain surgery operation | broke sprained torn tore fracture knee ankle shoulder hip
     wrist bad_back lower_back slipped_disc sciatica acl physio tendon
 medicine: medicine medication meds drug pill tablets prescription prescribe dose dosage antibiotic painkiller
@@ -208,14 +215,14 @@ blood_type: blood_type blood_group | o_negative o_positive ab_positive ab_negati
     type_o
 height: height tall | cm foot inches
 weight: weight weigh | kg kilos lbs
-size: size shoe_size | medium xl
+size: size shoe_size | medium xl waist inseam
 eyesight: eyesight glasses vision contact_lenses | shortsighted nearsighted colourblind colour_blind
     colorblind
 handedness: handed handedness dominant_hand which_hand | lefty
 smoking: smoke smoker smoking cigarette vape nicotine
-sleep: sleep bed bedtime wake get_up alarm | insomnia night_owl early_bird nap
-fear: fear afraid scared phobia terrified frightened | petrified panic claustrophobic freak_out heights
-    seasick carsick airsick motion_sickness travel_sick vertigo
+sleep: sleep bed bedtime wake get_up alarm | insomnia night_owl early_bird nap snore
+fear: fear afraid scared phobia terrified frightened nervous anxious_about | petrified panic claustrophobic
+    freak_out heights seasick carsick airsick motion_sickness travel_sick vertigo spider needle
 hobby: hobby pastime free_time spare_time for_fun interests leisure | collect collection chess dance dancing
     birdwatching photography volunteering baking reading choir astronomy ballet salsa tango beekeeping lego
     juggling karaoke hunting metal_detecting model_trains stamps geocaching
@@ -224,27 +231,31 @@ sport: sport exercise workout work_out fitness active training | football soccer
     basketball baseball volleyball rugby cricket hockey golf yoga pilates climbing bouldering boxing judo
     karate taekwondo jiu_jitsu fencing rowing skiing snowboarding surfing skating cycling archery padel
     pickleball netball table_tennis triathlon martial_art diving lacrosse handball darts snooker bowling
-    curling zumba tai_chi aikido wrestling gymnastics
+    curling zumba tai_chi aikido wrestling gymnastics racket racquet match league dojo
 running: run running jog jogging race | marathon half_marathon parkrun
 swimming: swim swimming pool
-gym: gym lifting weights strength_training leg_day | squat deadlift bench_press crossfit
+gym: gym lifting weights strength_training leg_day | squat deadlift bench_press crossfit press lunge pull_up
+    push_up kettlebell dumbbell barbell burpee hiit cardio stretch
 outdoors: hike hiking camping trek outdoors | fishing kayak sailing trail mountain backpacking
-team: team club support root_for supporter | fc united season_ticket arsenal liverpool chelsea lakers yankees
+team: team support root_for supporter | fc united season_ticket arsenal liverpool chelsea lakers yankees
+    stadium fixture derby club
 instrument: instrument | piano guitar bass violin viola cello drums flute clarinet saxophone sax trumpet
     trombone oboe bassoon harp ukulele banjo mandolin accordion harmonica tuba bagpipes synth orchestra
-music: music song band singer album playlist listen concert musician artist gig | jazz rock metal punk pop
-    hip_hop rap classical techno blues folk reggae indie opera kpop vinyl spotify choir sing
-book: book novel read author writer literature | fiction fantasy sci_fi poetry memoir mystery thriller manga
-    audiobook
+    sheet_music reed rehearsal tuning
+music: music song band singer album playlist listen concert musician artist gig put_on_something
+    play_something tune genre | jazz rock metal punk pop hip_hop rap classical techno blues folk reggae indie
+    opera kpop vinyl spotify choir sing vinyl_record soul funk country_music
+book: book novel read author writer literature bookshop library | fiction fantasy sci_fi poetry memoir mystery
+    thriller manga audiobook paperback chapter
 film: film movie cinema watch show series tv netflix director | anime documentary horror comedy sitcom drama
-    episode
+    episode cinema_ticket streaming
 game: game gaming videogame video_game board_game | chess playstation xbox nintendo zelda minecraft pokemon
     poker rpg dnd crossword sudoku puzzle overwatch fortnite valorant elden_ring stardew skyrim warcraft
     scrabble mahjong catan wordle
 craft: craft crafting art | knit crochet sew pottery ceramics woodworking painting drawing sketch embroidery
     quilting calligraphy origami watercolour
 garden: garden gardening plant allotment houseplant | seedling succulent monstera bonsai fern cactus lily
-    orchid flower tomatoes
+    orchid flower tomatoes watering repot compost prune soil greenhouse
 flower: flower bouquet | rose tulip orchid lily peony sunflower daisy lavender florist
 colour: colour palette | red blue green yellow purple pink black white grey gray teal turquoise navy maroon
     violet beige
@@ -252,7 +263,7 @@ season: season time_of_year | spring summer autumn winter
 clothes: clothes outfit wear clothing | shirt jacket coat dress jeans trousers sweater suit
 shoes: shoe boots sneakers trainers footwear sandals
 travel: travel trip holiday vacation visit abroad destination itinerary getaway pack tour | hotel flight
-    passport visa airbnb cruise going_to_visit ferry boat coach off_to
+    passport visa airbnb cruise going_to_visit ferry boat coach off_to luggage suitcase currency jet_lag
 flight: fly flight plane airplane airline airport | aisle_seat window_seat
 appointment: appointment meeting reservation booking deadline due | booked interview exam dentist checkup
 gift: gift present
@@ -277,6 +288,7 @@ character: personality temperament mbti | shy introvert extrovert stubborn perfe
 routine: routine habit | every_morning every_day every_night every_evening daily meditate
 pronouns: pronouns gender | nonbinary trans
 childhood: childhood as_a_kid as_a_child was_a_kid was_a_child
+city: city town country
 """
 
 LANGUAGE = Language(
@@ -293,10 +305,11 @@ LANGUAGE = Language(
         "advice": r"""
             \b(recommend\w*|suggest\w*|advi[cs]e|ideas?|tips?|recipes?|any_good|a_good|safe|(should|shall|can|
             could|may|would|will)_(i|we)|(i|we)_(should|could|can)|(what|where|which)_\w*_?to|anything_(to|i)|
-            something_(to|for|i)|looking_for|(i|we)_(need|want)|thinking_(of|about)|(ok|okay|fine|alright|
-            good|suitable)_(for|to|if)|should_(know|tell|avoid|go)|(ok|okay|fine|alright|problems?|concerns?|
-            thoughts)\?|do_i_(put|say|tell|pick|choose|ask)|for_(me|us|dinner|lunch|breakfast)|near_(me|here)|
-            nearby|weather|wrong_with|why_\w+_(my|i)|(get|buy|suit)_me)\b
+            something_(to|for|i)|looking_for|(i|we)_(need|want|have_to)|^need\b|what_(goes|should)|affect_me|
+            thinking_(of|about)|(ok|okay|fine|alright|good|suitable)_(for|to|if)|should_(know|tell|avoid|go)|
+            (ok|okay|fine|alright|problems?|concerns?|thoughts)\?|do_i_(put|say|tell|pick|choose|ask)|for_(me|
+            us|dinner|lunch|breakfast)|near_(me|here)|nearby|weather|wrong_with|why_\w+_(my|i)|(get|buy|
+            suit)_me)\b
         """,
         "task": r"""
             (^|[,.;]_|\b(please|pls|can_you|could_you)_)(write|draft|plan|make|give|find|pick|choose|sign|
@@ -307,7 +320,10 @@ LANGUAGE = Language(
             (^|[,.;]_)how_(to|(do|can|would)_(i|we|you)_(?!(get_to|like|take|spell|know|usually)|
             .{0,80}\bmy\b))
         """,
-        "mine": r"\b(i|im|ive|id|my|mine|myself|we|weve|our|ours|(about|of|call|remind|with|to|owes?)_me)\b",
+        "mine": r"""
+            \b(i|im|ive|id|my|mine|myself|we|weve|our|ours|
+            (?<!tell_)(?<!give_)(?<!show_)(?<!write_)(?<!teach_)(?<!to_)me)\b
+        """,
         "takes_part": r"""
             \b(i|im|ive|id|me|we|weve|us|with_my)\b|
             ^(allergic|scared|afraid|love|like|hate|got|have|had|live|work|been)\b
