@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from ebbing import MemoryBank
@@ -41,3 +43,10 @@ def bank(home):
 def short_replies(home):
     home.mkdir(exist_ok=True)
     (home / "settings.toml").write_text("temperature = 0\nreply_tokens = 24\ncontext_size = 1024\n")
+
+
+@pytest.fixture
+def example():
+    """The program in the manual."""
+    manual = (Path(__file__).parents[2] / "docs" / "adk.md").read_text(encoding="utf-8")
+    return manual.split("```python\n")[1].split("```")[0]

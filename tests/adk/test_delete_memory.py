@@ -122,6 +122,14 @@ async def test_a_session_added_again_cannot_teach_it_but_the_user_can(memory, ba
     assert len(await search(memory, QUESTION)) == 1
 
 
+async def test_nor_can_the_same_event_under_another_session_id(memory, bank, home):
+    event = said(FACT)
+    await memory.add_events_to_memory(**ANA, events=[event])
+    await forget_the_landlord(memory, home)
+    await memory.add_session_to_memory(foreign_session(event))
+    assert bank.memories() == places_holding(home, "Zoltan") == []
+
+
 async def test_a_session_stored_again_does_not_bring_it_back(memory, sessions, home):
     session = await sessions.create_session(**ANA, session_id="s1")
     await sessions.append_events(

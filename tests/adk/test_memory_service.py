@@ -57,6 +57,12 @@ async def test_a_grown_session_adds_only_what_is_new(memory, memory_with, bank):
     assert len(bank.chats.events(session.id)) == 3
 
 
+async def test_other_words_with_the_same_id_and_time_in_another_session_are_new(memory, bank):
+    for text in (DOG, HOME):
+        await memory.add_session_to_memory(foreign_session(said(text, id="e1", timestamp=1e9), id=text))
+    assert texts(bank) == [DOG, HOME]
+
+
 async def test_what_the_user_undid_is_not_learned_again(memory, bank):
     session = foreign_session(said(DOG))
     await memory.add_session_to_memory(session)

@@ -4,6 +4,8 @@ import pytest
 
 from ebbing.adk import EbbingMemoryService
 from ebbing.errors import InputError
+from ebbing.runtime.locations import require_embedder
+from ebbing.settings import DEFAULT_EMBEDDER
 from tests.adk.builders import ANA, entry, said, search, text_of
 from tests.disk import places_holding
 
@@ -38,6 +40,14 @@ async def test_top_k_limits_a_search_and_distances_rise(memory_with):
     assert len(await search(memory_with(), "What tea do I like?")) == 3
     first, second = await search(memory_with(top_k=2), "What tea do I like?")
     assert first.custom_metadata["distance"] <= second.custom_metadata["distance"]
+
+
+async def test_the_chosen_embedder_makes_the_vectors(memory_with, bank):
+    folder = str(require_embedder(DEFAULT_EMBEDDER))
+    memory = memory_with(embedder=folder)
+    await tell(memory, OLD)
+    (found,) = await search(memory, "Where do I live?")
+    assert bank.shelf.embeddings([found.id])[found.id].embedder == folder
 
 
 async def test_a_custom_topic_files_the_users_troubles(memory_with):

@@ -41,17 +41,22 @@ class EbbingLlm(BaseLlm):
         if llm_request.config.tools:
             raise ModelError("EbbingLlm can't call tools. For memory, give the agent PreloadMemoryTool().")
         stop, thinking, thoughts = threading.Event(), ThinkingFilter(), ""
-        pieces = self._pieces(_messages(llm_request), thinking, stop)
+        messages, prompt_tokens = await asyncio.to_thread(self._fitting, _messages(llm_request))
+        pieces = self._pieces(messages, thinking, stop)
         try:
             while piece := await asyncio.to_thread(next, pieces, None):
                 is_thought = isinstance(piece, Thought)
                 thoughts += piece.text if is_thought else ""
                 if stream:
-                    yield _response([types.Part(text=piece.text, thought=is_thought or None)], partial=True)
+                    part = types.Part(text=piece.text, thought=is_thought or None)
+                    yield LlmResponse(content=types.Content(role="model", parts=[part]), partial=True)
         finally:
             stop.set()
         parts = [types.Part(text=thoughts, thought=True)] if thoughts else []
-        yield _response([*parts, types.Part(text=thinking.reply)], partial=False)
+        yield LlmResponse(
+            content=types.Content(role="model", parts=[*parts, types.Part(text=thinking.reply)]),
+            usage_metadata=types.GenerateContentResponseUsageMetadata(prompt_token_count=prompt_tokens),
+        )
 
     def close(self) -> None:
         """End the model's process, for good. It ends with the program anyway."""
@@ -60,20 +65,20 @@ class EbbingLlm(BaseLlm):
     def _pieces(
         self, messages: list[ChatMessage], thinking: ThinkingFilter, stop: threading.Event
     ) -> Generator[Thought | Words]:
-        for piece in self._chat_model.stream(self._fitting(messages), stop=stop):
+        for piece in self._chat_model.stream(messages, stop=stop):
             yield from thinking.feed(piece)
         yield from thinking.finish()
 
-    def _fitting(self, messages: list[ChatMessage]) -> list[ChatMessage]:
-        """Without the oldest turns, if the reply would have no room."""
+    def _fitting(self, messages: list[ChatMessage]) -> tuple[list[ChatMessage], int]:
+        """The prompt and its tokens, without the oldest turns if the reply would have no room."""
         model = self._chat_model
         model.load()
         room = model.context_size - min(self._reply_tokens, model.context_size // 2)
         system = [message for message in messages if message["role"] == "system"]
         turns = messages[len(system) :]
-        while len(turns) > 2 and model.count([*system, *turns]) > room:
+        while (tokens := model.count([*system, *turns])) > room and len(turns) > 2:
             turns = turns[2 * max(len(turns) // 8, 1) :]
-        return [*system, *turns]
+        return [*system, *turns], tokens
 
 
 def _messages(request: LlmRequest) -> list[ChatMessage]:
@@ -89,7 +94,3 @@ def _messages(request: LlmRequest) -> list[ChatMessage]:
         elif text:
             messages.append({"role": role, "content": text})
     return messages
-
-
-def _response(parts: list[types.Part], *, partial: bool) -> LlmResponse:
-    return LlmResponse(content=types.Content(role="model", parts=parts), partial=partial)

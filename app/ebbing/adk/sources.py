@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from google.adk.events import Event as AdkEvent
 
-from ebbing.adk.events import key_of, spoken_parts, words_only
+from ebbing.adk.events import spoken_parts, words_only
 from ebbing.adk.ledger import find_chat, read_ledger, record, write_ledger
 from ebbing.bank import MemoryBank
 from ebbing.memory.records import Chat, Event
@@ -29,11 +30,10 @@ def still_standing(events: Sequence[AdkEvent]) -> list[AdkEvent]:
 
 def unlearned(bank: MemoryBank, session_id: str | None, events: Sequence[AdkEvent]) -> list[Event]:
     """The user's new messages, as they are stored. Those that no chat here holds are copied into one."""
-    spoken = [event for event in events if _is_message(event)]
+    by_chat: dict[str, list[Event]] = {}
     with bank.store.transaction():
-        chat_ids = [session_id] * len(spoken) if session_id else _chats_holding(bank, spoken)
-        by_chat: dict[str, list[Event]] = {}
-        for chat_id, event in zip(chat_ids, spoken, strict=True):
+        for event in filter(_is_message, events):
+            chat_id = _chat_for(bank, session_id or NO_SESSION, event)
             by_chat.setdefault(chat_id, []).append(words_only(chat_id, event))
         return [event for chat_id, some in by_chat.items() for event in _unlearned_in(bank, chat_id, some)]
 
@@ -52,15 +52,16 @@ def _is_message(event: AdkEvent) -> bool:
     return bool(spoken_parts(event.content)) and not event.partial and not is_input
 
 
-def _chats_holding(bank: MemoryBank, events: Sequence[AdkEvent]) -> list[str]:
-    """An event may have come with its session before. It must not be stored, or learned, a second time."""
-    chat_ids = []
-    for event in events:
-        at = words_only(NO_SESSION, event).at
-        twins = bank.chats.tables.events_between(at, at + at.resolution)
-        holders = (twin.chat_id for twin in twins if twin.key == key_of(twin.chat_id, event.id))
-        chat_ids.append(next(holders, NO_SESSION))
-    return chat_ids
+def _chat_for(bank: MemoryBank, named: str, event: AdkEvent) -> str:
+    """An event that came before, under another session id or none, is the same message, forgets and all."""
+    message = words_only(named, event)
+    at_once = bank.chats.tables.events_between(message.at, message.at + timedelta.resolution)
+    if all(other.key != message.key for other in at_once):
+        for other in at_once:
+            twin = bank.chats.cleaned(words_only(other.chat_id, event))
+            if (twin.key, twin.text) == (other.key, other.text):
+                return other.chat_id
+    return named
 
 
 def _unlearned_in(bank: MemoryBank, chat_id: str, messages: list[Event]) -> list[Event]:

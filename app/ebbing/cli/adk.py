@@ -20,8 +20,8 @@ def init(
     """Make ebbing://PATH work as a service URI, by adding it to the folder's services.yaml."""
     try:
         from ebbing.adk.services_file import register
-    except ModuleNotFoundError as missing:
-        raise EbbingError(f'{missing.name} is not installed. Run: pip install "ebbing[adk]"') from None
+    except ModuleNotFoundError:
+        raise EbbingError('This needs the adk extra. Run: pip install "ebbing[adk]"') from None
 
     path, added = register(agents_dir.expanduser())
     say(f"Added ebbing:// to {path}." if added else f"{path} has ebbing:// already.")
