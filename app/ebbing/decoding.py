@@ -127,7 +127,7 @@ def marked_encoding(start: bytes) -> str | None:
 
 
 def is_binary(text: str) -> bool:
-    return len(_CONTROL.findall(text)) > len(text) // 50
+    return len(_CONTROL.findall(text)) > 2 + len(text) // 50
 
 
 def legacy_encoding(data: bytes, place: int, name: str) -> str:

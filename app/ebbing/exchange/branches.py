@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from ebbing.bank.arguments import storable
+from ebbing.exchange.fields import plain
 from ebbing.exchange.items import ForeignChat, RecordError
 from ebbing.exchange.times import read_time
 from ebbing.memory.clock import moment
@@ -38,7 +39,7 @@ def shown_branch(parents: Mapping[str, object], leaf: object, times: Mapping[str
 
 def foreign_chat(source: str, id: object, title: object, at: object, shown: Iterable[Message]) -> ForeignChat:
     """Ids come from the other program's own, so that a later export of the same chat gives the same."""
-    messages = [m for m in shown if isinstance(m.role, str) and m.role in ROLES and m.text.strip()]
+    messages = [message for message in shown if plain(str(message.role)) in ROLES and message.text.strip()]
     times = [_time(message.at) for message in messages]
     started = last = _time(at) or next(filter(None, times), None) or moment()
     first = (str(at), str(messages[0].id or messages[0].text)) if messages else ()
@@ -46,7 +47,8 @@ def foreign_chat(source: str, id: object, title: object, at: object, shown: Iter
     events = []
     for number, (message, time) in enumerate(zip(messages, times, strict=True)):
         key, last = identity(source, chat_id, str(message.id or number)), time or last
-        events.append(Event(key, chat_id, ROLES[str(message.role)], None, storable(message.text), last, key))
+        role = ROLES[plain(str(message.role))]
+        events.append(Event(key, chat_id, role, None, storable(message.text), last, key))
     name = " ".join(storable(title).split()) if isinstance(title, str) else ""
     return ForeignChat(Chat(chat_id, started, max([started, *(event.at for event in events)]), name), events)
 

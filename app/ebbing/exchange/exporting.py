@@ -87,7 +87,8 @@ def _rows(bank: MemoryBank) -> Iterator[Stored]:
     yield from _memories(bank)
     chats = {chat.id: chat for chat in _oldest_first([chat for chat, _ in tables.chats()])}
     yield from chats.values()
-    awaiting = {event.id for event, _ in tables.awaiting_extraction(tables.count_awaiting_extraction())}
+    count = tables.count_awaiting_extraction(imported=True)
+    awaiting = {event.id for event, _ in tables.awaiting_extraction(count, imported=True)}
     yield from (StoredEvent(e, e.id in awaiting) for e in tables.all_events() if e.chat_id in chats)
     states = bank.states.all()
     yield from (StoredState(name, states[name]) for name in sorted(states) if name != ledger.STATE)

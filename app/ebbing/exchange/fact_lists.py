@@ -7,6 +7,7 @@ from datetime import datetime
 from ebbing.bank import MemoryBank
 from ebbing.bank.arguments import Progress
 from ebbing.bank.learning import Said
+from ebbing.exchange.fields import plain
 from ebbing.exchange.items import ListedFact
 from ebbing.exchange.ledger import Import
 from ebbing.memory.clock import moment
@@ -62,7 +63,7 @@ def _is_exported_from_here(bank: MemoryBank, original: Memory | None, fact: List
 
 def _said(bank: MemoryBank, fact: ListedFact, key: str, batch: str, now: datetime) -> Said:
     """Only a date can tell whether a line is newer than what is known, so an undated one replaces nothing."""
-    labels = {label.casefold(): label for label in bank.settings.topic_set.labels}
+    labels = {plain(label): label for label in bank.settings.topic_set.labels}
     return Said(
         fact.text,
         min(fact.at or now, now),
@@ -70,7 +71,7 @@ def _said(bank: MemoryBank, fact: ListedFact, key: str, batch: str, now: datetim
         key=key,
         batch=batch,
         learned_at=now,
-        topics=tuple(labels[topic.casefold()] for topic in fact.topics if topic.casefold() in labels),
+        topics=tuple(labels[topic] for topic in map(plain, fact.topics) if topic in labels),
         expires_at=fact.expires_at,
     )
 

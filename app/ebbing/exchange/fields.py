@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from ebbing.bank.arguments import storable
@@ -25,15 +26,15 @@ NAMES = {
 }
 _YES = {"true", "yes", "y", "1", "1.0", "x", "✓", "wahr", "vrai", "はい", "예", "是"}
 _NOT_CURRENT = {"deleted", "superseded", "expired"}
+_LITTER = re.compile("\x1b\\[[0-9;]*m|[\0\ufeff\u200b]")
 _EBBING_ID = re.compile("[0-9a-f]{32}")
 
 
 def columns(names: list[str]) -> dict[str, list[int]]:
     """For each field that is among `names`, where it is."""
-    plain = [_plain(name) for name in names]
+    given = [plain(name) for name in names]
     found = {
-        field: [plain.index(name) for name in known.split(", ") if name in plain]
-        or [plain.index(name) for name in known.replace(" ", "").split(",") if name in plain]
+        field: [given.index(name) for name in map(plain, known.split(", ")) if name in given]
         for field, known in NAMES.items()
     }
     return {field: places for field, places in found.items() if places}
@@ -47,7 +48,7 @@ def picked(places: Mapping[str, list[int]], values: list[Any]) -> dict[str, Any]
 
 def named_fact(fields: Mapping[str, Any], *, day_first: bool | None = None) -> ListedFact | None:
     """None for one that its program had already deleted or replaced."""
-    if str(fields.get("state")).strip().lower() in _NOT_CURRENT:
+    if plain(str(fields.get("state"))) in _NOT_CURRENT:
         return None
     topics = fields.get("topics") or []
     labels = topics if isinstance(topics, list) else re.split("[,;|]", str(topics))
@@ -56,20 +57,27 @@ def named_fact(fields: Mapping[str, Any], *, day_first: bool | None = None) -> L
         fact_text(fields.get("text")),
         read_time(fields.get("at"), day_first=day_first),
         tuple(label for label in (str(label).strip() for label in labels) if label),
-        str(fields.get("pinned")).strip().lower() in _YES,
+        str(fields.get("pinned")).strip(" .").lower() in _YES,
         read_time(fields.get("expires_at"), day_first=day_first),
         id if _EBBING_ID.fullmatch(id) else "",
     )
 
 
 def fact_text(text: object) -> str:
-    if not isinstance(text, str) or not (text := text.strip().strip("\ufeff\u200b").strip()):
+    if not isinstance(text, str) or not (text := without_litter(text).strip()):
         raise RecordError("it has no text")
     if len(text) > MAX_FACT:
         raise RecordError(f"it is longer than {MAX_FACT:,} characters, the limit for a fact")
     return unicodedata.normalize("NFC", storable(text))
 
 
-def _plain(name: str) -> str:
+def without_litter(text: str) -> str:
+    """Without what copying from a terminal or a web page leaves behind."""
+    return _LITTER.sub("", text).replace("\xa0", " ")
+
+
+@lru_cache(maxsize=256)
+def plain(name: str) -> str:
+    """A name or keyword, whatever its case, width and punctuation."""
     name = re.sub(r"\(.*\)|\[.*\]", "", unicodedata.normalize("NFKC", name))
-    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+    return "".join(re.findall(r"[^\W_]+", name.casefold()))

@@ -17,6 +17,7 @@ LISTS = ("conversations", "chats", "results", "memories", "facts", "items", "dat
 _TOO_LARGE = f"it is longer than {MAX_RECORD:,} characters"
 _DECODER = json.JSONDecoder(strict=False)
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
+_ASIDES = re.compile(r"(?:\s*(?:```\w*|//.*))*\s*")  # a code fence or a comment around the JSON
 _MARK = re.compile(r'\\.?|["\[\]{}]', re.DOTALL)
 _LONGEST_TOKEN = 64  # an error this near the end of the buffer may only mean that more is to come
 _SKIPPED = object()
@@ -36,11 +37,15 @@ def records(part: Part) -> Iterator[Record]:
 
 
 def starts_as_json(head: str) -> bool:
-    return bool(re.match(r'(\[\s*)*(\{\s*["}]|\[\s*("|\]\s*$)|\[\[\[)', head[:1000]))
+    return bool(re.match(r'(\[\s*)*(\{\s*["}]|\[\s*("|\]\s*$)|\[\[\[)', _after_asides(head[:1000])))
+
+
+def _after_asides(text: str) -> str:
+    return _ASIDES.sub("", text, count=1)
 
 
 def _is_lines(part: Part) -> bool:
-    lines = [line.strip() for line in part.head.split("\n", 20)[:20] if line.strip()]
+    lines = [line.strip() for line in _after_asides(part.head).split("\n", 20)[:20] if line.strip()]
     if not lines or lines[0] == "{" or lines[0].startswith("["):
         return False
     whole = 0
@@ -57,11 +62,13 @@ def _lines(text: Text, _: str) -> Iterator[Record]:
             while line and not line.endswith("\n"):
                 line = text.readline(CHUNK)
             yield where, Broken(where, _TOO_LARGE)
-        elif line := line.strip().lstrip("\ufeff").rstrip(","):
+        elif line := _after_asides(line.lstrip("\ufeff")).rstrip().rstrip(","):
             try:
-                yield where, _DECODER.decode(line)
+                value = _DECODER.decode(line)
             except ValueError:
-                yield where, Broken(where, "it is not valid JSON")
+                value = Broken(where, "it is not valid JSON")
+            wrapped = (value.get(key) for key in LISTS if isinstance(value, dict))
+            yield from ((where, item) for item in next((v for v in wrapped if isinstance(v, list)), [value]))
 
 
 def _document(text: Text, name: str) -> Iterator[Record]:
@@ -97,8 +104,17 @@ class _Document:
                 yield from self._list()
             elif first == "{":
                 yield from self._object()
+            elif first in "`/":
+                self._pass_line()
             else:
                 yield self._value()
+
+    def _pass_line(self) -> None:
+        while (end := self._buffer.find("\n", self._place)) < 0:
+            self._place = len(self._buffer)
+            if not self._read_more(CHUNK):
+                return
+        self._place = end
 
     def _list(self) -> Iterator[Any]:
         for _ in self._members("]"):

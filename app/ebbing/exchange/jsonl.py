@@ -13,6 +13,7 @@ from typing import Any, get_args
 
 from ebbing.bank.arguments import storable
 from ebbing.errors import InputError
+from ebbing.exchange.fields import plain
 from ebbing.exchange.items import RecordError, Stored, StoredEvent, StoredState, Tombstone
 from ebbing.exchange.times import YEARS
 from ebbing.memory.records import Chat, Event, Kind, Memory, Receipt, Revision, Role, Source, identity
@@ -151,11 +152,11 @@ def jsonl_lines(rows: Iterable[Stored]) -> Iterator[str]:
 
 
 def is_header(record: dict[str, Any], name: str) -> bool:
-    if record.get("format") != NAME:
+    if "format" not in record or plain(str(record["format"])) != NAME:
         return False
-    version = record.get("version")
-    if type(version) is not int or version < 1:
-        raise InputError(f"The header of {name} needs a `version`, such as {VERSION}.")
+    version = record.get("version", 0)
+    if type(version) not in (int, float) or not version >= 1:
+        raise InputError(f"The `version` in the header of {name} must be a number, such as {VERSION}.")
     if version > VERSION:
         raise InputError(f"{name} has version {version}, newer than this ebbing reads. Upgrade ebbing.")
     return True
@@ -163,7 +164,7 @@ def is_header(record: dict[str, Any], name: str) -> bool:
 
 def is_row(record: dict[str, Any]) -> bool:
     """Whether it is one of ours, in a file that has lost its header to a filter."""
-    marks = (("memory", "draw"), ("chat", "summarised"), ("tombstone", "span"))
+    marks = (("memory", "said_at"), ("chat", "summarised"), ("event", "chat_id"), ("tombstone", "span"))
     return any(record.get("type") == kind and field in record for kind, field in marks)
 
 

@@ -11,7 +11,8 @@ _ASIDE = re.compile(r'(?:<details type="\w+".*?(?:</details>|\Z)|<think>.*?(?:</
 
 
 def fits(record: dict[str, Any]) -> bool:
-    return any(isinstance(record.get(name), dict) for name in ("chat", "history")) or "messages" in record
+    is_tree = any(isinstance(record.get(name), dict) for name in ("chat", "history"))
+    return is_tree or isinstance(record.get("messages"), list)
 
 
 def read(record: dict[str, Any]) -> ForeignChat:

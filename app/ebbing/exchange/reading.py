@@ -1,6 +1,8 @@
 """Tells a file's format from what it holds, and reads it."""
 
+import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from ebbing.errors import InputError
@@ -14,8 +16,9 @@ from ebbing.memory.secrets import mask
 MAX_LIST = 20_000_000  # bytes of text, Markdown or CSV, which are read whole
 FACTS = "JSON facts"
 
+_FENCE = re.compile(r"```\w*")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_PROGRAMS = (chatgpt, claude, mem0, open_webui)
+_CHAT_PROGRAMS = (chatgpt, claude, open_webui)
 
 
 def read_part(part: Part) -> Iterator[Found]:
@@ -36,12 +39,18 @@ def _whole_text(part: Part) -> str:
         text = stream.read(MAX_LIST + 1)
     if len(text) > MAX_LIST:
         raise InputError(f"{part.name} is past the {MAX_LIST // 10**6} MB limit for a list. Split it up.")
-    return text
+    text = fields.without_litter(text)
+    return _FENCE.sub("", text) if _is_fenced(text.strip()) else text
+
+
+def _is_fenced(text: str) -> bool:
+    """As when it was copied whole from a chat."""
+    return text.startswith("```") and text.endswith("```") and text.count("```") == 2
 
 
 def _read_json(part: Part) -> Iterator[Found]:
     own: jsonl.Reader | None = None
-    name = FACTS
+    name = _chat_program(part) or FACTS
     for where, record in json_stream.records(part):
         item: Item | None
         if isinstance(record, dict) and jsonl.is_header(record, part.name):
@@ -63,13 +72,21 @@ def _read_json(part: Part) -> Iterator[Found]:
             yield name, item
 
 
+def _chat_program(part: Part) -> str | None:
+    """Whose chats the file holds, even if its first records are broken."""
+    records = (record for _, record in islice(json_stream.records(part), 20) if isinstance(record, dict))
+    return next(
+        (program.NAME for record in records for program in _CHAT_PROGRAMS if program.fits(record)), None
+    )
+
+
 def _foreign(record: Any, name: str) -> tuple[str, Item | None]:
     """`name` is the format of the records so far. Among chats, a stray string is damage and not a fact."""
     if isinstance(record, dict):
-        for program in _PROGRAMS:
+        for program in (mem0, *_CHAT_PROGRAMS):
             if program.fits(record):
                 return program.NAME, program.read(record)
-    if name in (chatgpt.NAME, claude.NAME, open_webui.NAME):
+    if name in (program.NAME for program in _CHAT_PROGRAMS):
         raise RecordError(f"it is not a {name} chat")
     if isinstance(record, str):
         return name, ListedFact(fields.fact_text(record))

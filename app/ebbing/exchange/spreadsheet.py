@@ -65,7 +65,7 @@ def read_table(rows: Sequence[Row], name: str) -> Iterator[ListedFact | Broken]:
     names = [] if header is None else rows[header][1]
     places = columns(names)
     if "text" not in places:
-        places, body = _guessed_columns(rows)
+        places, body = _guessed_columns(rows, name)
     body = [(line, cells) for line, cells in body if cells != names]
     values = [picked(places, cells) for _, cells in body]
     day_first = is_day_first(str(row.get(field)) for row in values for field in ("at", "expires_at"))
@@ -154,22 +154,25 @@ def _one_cell(row: Row, lines: Sequence[str]) -> Row:
     return row if len(cells) == 1 else (line, cells[:1] if not any(cells[1:]) else [lines[line - 1]])
 
 
-def _guessed_columns(rows: Sequence[Row]) -> tuple[dict[str, list[int]], Sequence[Row]]:
+def _guessed_columns(rows: Sequence[Row], name: str) -> tuple[dict[str, list[int]], Sequence[Row]]:
     """With no name for the text, it is the wordiest column, and a column of dates says when."""
+    first = rows[0][1] if rows else []
+    named = columns(first)
+    numbered = [any(cell.strip().isdigit() or _is_date(cell) for cell in cells) for _, cells in rows[:20]]
+    if named or (len(first) > 1 and not numbered[0] and sum(numbered) >= len(numbered) / 2):
+        rows = rows[1:]
     letters: Counter[int] = Counter()
     dates: Counter[int] = Counter()
     for _, cells in rows[:200]:
         for place, cell in enumerate(cells):
-            is_date = _is_date(cell)
-            dates[place] += is_date
-            letters[place] += 0 if is_date else sum(map(str.isalpha, cell)) + 2 * cell.count(" ")
-    places = {"text": [place for place, _ in letters.most_common(1)]}
-    if dated := [place for place, count in dates.most_common(1) if count >= len(rows[:200]) / 2]:
-        places["at"] = dated
-    first = rows[0][1] if rows else []
-    named = columns(first)
-    is_header = len(first) > 1 and (named or (dated and not any(map(_is_date, first))))
-    return (named | places, rows[1:]) if is_header else (places, rows)
+            if _is_date(cell):
+                dates[place] += 1
+            elif not any(place in places for places in named.values()):
+                letters[place] += sum(map(str.isalpha, cell)) + 2 * cell.strip().count(" ")
+    if rows and not letters.total():
+        raise InputError(f"{name} has no column of facts. Give that column the header `text`.")
+    dated = [place for place, count in dates.most_common(1) if count >= len(rows[:200]) / 2]
+    return {"text": [place for place, _ in letters.most_common(1)], "at": dated} | named, rows
 
 
 def _is_date(cell: str) -> bool:

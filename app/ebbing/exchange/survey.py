@@ -79,8 +79,9 @@ class Survey:
             case Chat():
                 self.chats += 1
                 self._note("chat", item.title, item.created_at, item.id)
-            case StoredEvent():
+            case StoredEvent(_, awaiting):
                 self.messages += 1
+                self.needs_embedder |= awaiting
 
     def _note(self, kind: str, text: str, at: datetime | None, key: str) -> None:
         self.fingerprint = identity(self.fingerprint, key)
