@@ -12,7 +12,6 @@ import subprocess
 import sys
 import threading
 import time
-import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -169,6 +168,8 @@ def _is_new_enough(python: str) -> bool:
 
 def _answers(url: str) -> bool:
     """Whether an index can be reached. pip would retry for minutes, and a name lookup has no timeout."""
+    import urllib.request  # slow, and most starts never need it
+
     answered = threading.Event()
 
     def ask() -> None:

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from ebbing.errors import ModelError
-from ebbing.runtime import conversion
+from ebbing.runtime import chat_model, conversion
 from ebbing.runtime.catalogue import find_model
 from ebbing.runtime.chat_model import ChatModel
 from ebbing.runtime.worker.template import CHATML
@@ -168,6 +168,19 @@ def test_the_worker_dies_with_a_killed_parent():
         while worker.status() != psutil.STATUS_ZOMBIE:
             assert time.monotonic() < deadline
             time.sleep(0.02)
+
+
+def test_a_wipe_also_reaches_work_that_waits_for_the_load(tiny, pool, monkeypatch):
+    checking, wiped = threading.Event(), threading.Event()
+    monkeypatch.setattr(chat_model, "check_gguf", lambda path: checking.set() or wiped.wait())
+    model = tiny(reply_tokens=1)
+    warming = pool.submit(model.warm, FRANCE)
+    checking.wait()
+    model.wipe()
+    wiped.set()
+    warming.result()
+    list(model.stream(FRANCE))
+    assert model.last_evaluated == model.count(FRANCE)
 
 
 def test_threads_can_share_a_model(tiny, pool):

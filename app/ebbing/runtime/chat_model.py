@@ -34,6 +34,7 @@ class ChatModel:
         self._lock = threading.Lock()
         self._worker: WorkerProcess | None = None
         self._loading: Future[None] = Future()
+        self._wiped = threading.Event()  # set, and replaced, by each wipe
         self._closed = False
 
     def load(self) -> None:
@@ -42,7 +43,7 @@ class ChatModel:
 
     def count(self, messages: Sequence[ChatMessage]) -> int:
         """The tokens of the templated prompt."""
-        answer = self._outcome("count", messages=list(messages))
+        answer = self._outcome("count", None, messages=list(messages))
         if "count" not in answer:
             raise self._closed_error()
         return int(answer["count"])
@@ -65,15 +66,21 @@ class ChatModel:
 
     def warm(self, messages: Sequence[ChatMessage]) -> None:
         """Evaluate the start of a coming prompt. Gives way to `stream`, `wipe` and a later `warm`."""
-        self._outcome("warm", messages=list(messages))
+        self._outcome("warm", self._wiped, messages=list(messages))
 
     def complete(self, messages: Sequence[ChatMessage], *, max_tokens: int) -> str | None:
         """Background work, beside the chat's cache. None if `stream`, `wipe` or `close` interrupted it."""
-        return self._outcome("complete", messages=list(messages), max_tokens=max_tokens).get("text")
+        return self._outcome("complete", self._wiped, messages=list(messages), max_tokens=max_tokens).get(
+            "text"
+        )
 
     def wipe(self) -> None:
         """Clear every cache and token history. A reply that is being written finishes first."""
-        if worker := self._worker:
+        with self._lock:
+            self._wiped.set()  # work that still waits for the load holds text from before the wipe
+            self._wiped = threading.Event()
+            worker = self._worker if self._loading.done() else None
+        if worker:
             try:
                 worker.call("wipe")
             except ModelError:
@@ -86,8 +93,8 @@ class ChatModel:
             if self._worker:
                 self._worker.kill()
 
-    def _outcome(self, op: str, **arguments: object) -> Answer:
-        worker = self._loaded_worker()
+    def _outcome(self, op: str, stop: threading.Event | None, **arguments: object) -> Answer:
+        worker = self._loaded_worker(stop)
         return worker.call(op, **arguments) if worker else {}
 
     def _loaded_worker(self, stop: threading.Event | None = None) -> WorkerProcess | None:
@@ -102,7 +109,7 @@ class ChatModel:
             if stop and stop.is_set():
                 return None
         loading.result()
-        return None if self._closed else worker
+        return None if self._closed or (stop and stop.is_set()) else worker
 
     def _start(self) -> None:
         self._worker, self._loading = (
