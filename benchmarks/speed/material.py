@@ -15,8 +15,8 @@ from ebbing.runtime.embedder import shared_embedder
 
 EMBEDDED = 10_000
 PEOPLE = "sister brother aunt cousin friend neighbour colleague niece dentist coach landlord teacher"
-THINGS = """bicycle violin kayak telescope camera greenhouse piano tent sofa laptop guitar canoe sewing-machine
-aquarium chessboard espresso-maker drone banjo loom surfboard typewriter hammock kiln accordion"""
+THINGS = """bicycle violin kayak telescope camera greenhouse piano tent sofa laptop guitar canoe easel
+aquarium chessboard grinder drone banjo loom surfboard typewriter hammock kiln accordion"""
 PLACES = "Lisbon Osaka Tartu Lyon Busan Chengdu Quito Perth Bergen Cork Nairobi Halifax Graz Cebu Tunis Kobe"
 SUBJECTS = "volcanoes inflation sourdough photosynthesis jazz vaccines glaciers chess databases tides opera"
 FACTS = (

@@ -7,7 +7,7 @@ from ebbing import MemoryBank
 from ebbing.settings import save_settings
 from tests.disk import places_holding
 
-# Python's audit hook sees every socket that is made, and reaches the model's process too.
+# Python's audit hook sees every socket that is made, and reaches the models' processes too.
 NO_SOCKETS = """
 import os, socket, sys
 
@@ -31,7 +31,7 @@ def test_a_whole_chat_remembers_across_starts_and_opens_no_socket(ebbing_process
     asked = ebbing_process("ask", "what's my dog called?", **watched)
     assert (asked.returncode, asked.stderr) == (0, "recalled: my dog is called Miso\n")
     assert "Miso" in asked.stdout
-    assert log.read_text().split() == ["watching"] * 4
+    assert log.read_text().split() == ["watching"] * 6  # twice: the command, the chat model, the embedder
 
 
 def test_ask_names_a_file_that_is_no_model(ebbing, tmp_path, monkeypatch):

@@ -109,17 +109,19 @@ class _Writer:
         overview = self._ask("overview", events, notes="\n".join(events))
         self._keep("overview", overview or key_lines(events, SENTENCES["overview"]), sources)
         portrait = self._ask("portrait", everything, notes="\n".join(everything))
-        self._keep("portrait", portrait or self._key_facts(sources, now), sources)
+        self._keep("portrait", portrait or self._key_facts(sources, now) or key_lines(everything, 2), sources)
         bank.states.set(_OVERALL_STATE, state)
 
     def _key_facts(self, sources: Sequence[Source], now: datetime) -> list[str]:
         chats = {source.chat_id for source in sources}
 
-        def portrays(fact: Memory) -> bool:
-            about_them = not {"personal", "preference"}.isdisjoint(fact.topics)
-            return about_them and fact.state(now) != "faded" and any(s.chat_id in chats for s in fact.sources)
+        def weight(fact: Memory) -> tuple[bool, float]:
+            return not {"personal", "preference"}.isdisjoint(fact.topics), fact.strength
 
-        facts = sorted(filter(portrays, self._bank.memories(at=now)), key=lambda fact: -fact.strength)
+        facts = [
+            fact for fact in self._bank.memories(at=now) if any(s.chat_id in chats for s in fact.sources)
+        ]
+        facts = sorted((fact for fact in facts if fact.state(now) != "faded"), key=weight, reverse=True)
         return [f"“{fact.text}”" for fact in facts[: SENTENCES["portrait"]]]
 
     def _ask(self, template: str, sources: Sequence[str], **values: str) -> list[str]:

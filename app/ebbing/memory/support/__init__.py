@@ -10,7 +10,7 @@ from ebbing.memory.support import en, ja, ko, zh
 
 LANGUAGES = (en, ja, ko, zh)
 SHARED_WORDS = 0.7  # of a clause's words, found in one source sentence
-CLOSE_IN_MEANING = 0.4  # for an impression, which needs words of its own
+CLOSE_IN_MEANING = 0.25  # for an impression, which needs words of its own
 
 _REPORTING = frozenset(term for language in LANGUAGES for term in terms(language.REPORTING))
 _IMPRESSIONS = frozenset(term for language in LANGUAGES for term in terms(language.IMPRESSIONS))
