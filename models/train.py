@@ -30,7 +30,8 @@ DATA = Path(__file__).parent / "data"
 THEMES = Path(__file__).parent / "themes.tsv"
 LABELS = ("none", "lasting", *TOPICS)
 HIDDEN = 128
-EPOCHS = 14
+STATES_SHARE, WORDING_SHARE = 0.8, 0.3
+EPOCHS = 18
 BATCH = 128
 BACKGROUND = 256
 
@@ -83,7 +84,7 @@ class Network(nn.Module):
 
     def forward(self, dense: torch.Tensor, grams: list[torch.Tensor]) -> tuple[torch.Tensor, torch.Tensor]:
         """The logits from the hidden states, and those from the wording."""
-        hidden = functional.relu(self.hidden(functional.dropout(dense, 0.3)))
+        hidden = functional.relu(self.hidden(functional.dropout(dense, 0.45)))
         sizes = torch.tensor([len(bag) for bag in grams])
         wording = self.grams(torch.cat(grams), sizes.cumsum(0) - sizes) / sizes.sqrt()[:, None]
         return self.out(functional.dropout(hidden, 0.3)), wording
@@ -125,7 +126,7 @@ def fit(examples: Sequence[Example], encode: Encode) -> dict[str, np.ndarray]:
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [1.5e-3, 5e-2], total_steps=steps)
     for _ in range(EPOCHS):
         for batch in torch.randperm(len(examples)).split(BATCH):
-            # Each half learns alone and the two are averaged, so that neither can lean on the other.
+            # Each half learns alone and the two are blended, so that neither can lean on the other.
             halves = network(dense[batch], [grams[row] for row in batch])
             optimiser.zero_grad()
             sum(loss(logits, targets[batch], weights[batch]) for logits in halves).backward()
@@ -137,9 +138,9 @@ def fit(examples: Sequence[Example], encode: Encode) -> dict[str, np.ndarray]:
         "scale": scale,
         "hidden": network.hidden.weight.T,
         "hidden_bias": network.hidden.bias,
-        "out": network.out.weight.T * 0.6,
-        "out_bias": network.out.bias * 0.6,
-        "grams": network.grams.weight * 0.5,
+        "out": network.out.weight.T * STATES_SHARE,
+        "out_bias": network.out.bias * STATES_SHARE,
+        "grams": network.grams.weight * WORDING_SHARE,
     }
     return {
         name: torch.as_tensor(array).detach().half().contiguous().numpy() for name, array in arrays.items()

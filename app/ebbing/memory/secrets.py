@@ -25,7 +25,12 @@ _SHAPED_KEY = re.compile(
       (?:(?:\s|\\n){0,9}-----END\ [A-Z ]{0,40}-----)?""",
     re.VERBOSE | re.ASCII,
 )
-_URL_PASSWORD = re.compile(r"://[^\s:/@]{0,64}:([^\s/\[]{1,128})@")
+_COMMAND_PASSWORD = re.compile(
+    r"""://[^\s:/@]{0,64}:([^\s/\0]{1,128})@ | \bmysql\w*\ .{0,80}?(?<=\ )-p([^\s\0]+)
+    | \bcurl\ .{0,80}?(?<=\ )(?:-u|--user)\ [^\s:]{1,64}:([^\s\0]+)""",
+    re.VERBOSE,
+)
+_WRITTEN = re.compile(r"[\dA-Za-zＡ-ｚ「『“]|[零〇幺一二三四五六七八九공영일이삼사오육칠팔구]{4}")
 _LONG_NUMBER = re.compile(r"(?<![\d+A-Za-z_/])(?<!\d[.-])\d(?:[ \u3000\u00a0.-]?\d){12,40}")
 _CARD_GROUPS = re.compile(r"\d{4}(\D?)(?:\d{4}\1\d{4}\1\d{4}(?:\1\d{3})?|\d{6}\1\d{4,5})(?!\d)")
 _CARD_GROUPS_SHORT = re.compile(r"\d{4}(\D)\d{4}\1\d{4}\1\d{4}(?!\d)")
@@ -72,9 +77,8 @@ def mask(text: str) -> Masked:
 def _shaped(text: str) -> Iterator[_Secret]:
     for key in _SHAPED_KEY.finditer(text):
         yield _Secret(*key.span(), "key")
-    for url in _URL_PASSWORD.finditer(text):
-        if "\0" not in url[1]:
-            yield _Secret(*url.span(1), "password")
+    for command in _COMMAND_PASSWORD.finditer(text):
+        yield _Secret(*command.span(command.lastindex or 0), "password")
 
 
 def _cards(text: str) -> Iterator[_Secret]:
@@ -99,7 +103,9 @@ def _is_card_number(number: str) -> bool:
 def _labelled(text: str) -> Iterator[_Secret]:
     done = 0
     for label in cue("(?P<pin><PIN>)|(?P<password><PASSWORD>)|(?P<key><KEY>)").finditer(text):
-        if label.start() < done:
+        if label.start() < done or not _WRITTEN.search(
+            text, max(label.start() - REACH, 0), label.end() + REACH
+        ):
             continue
         kind = "PIN" if label["pin"] else "password" if label["password"] else "key"
         if span := _value_after(text, label.end(), kind) or _value_before(text, label.start(), kind):
@@ -119,7 +125,8 @@ def _value_after(text: str, start: int, kind: str) -> tuple[int, int] | None:
     for place in sorted(places):
         if text.startswith("\0", place):
             return None
-        if span := _value_at(text, place, kind, _is_stated(text[start:place])):
+        is_set = cue("<SECRET_SET>").search(text, max(start - REACH, 0), place)
+        if span := _value_at(text, place, kind, bool(is_set) or _is_stated(text[start:place])):
             return span
     return _lone_value(text, start, limit, kind)
 
@@ -135,7 +142,7 @@ def _value_at(text: str, place: int, kind: str, stated: bool) -> tuple[int, int]
     if quoted and "\0" not in quoted[1] and not _CODE.match(quoted[1]):
         is_secret = (stated and kind == "password") or _looks_secret(quoted[1], kind)
         return quoted.span(1) if is_secret else None
-    digits = _DIGITS.match(text, place)
+    digits = _DIGITS.match(text, place) or cue("<DIGIT_NAME>(?:[ -]?<DIGIT_NAME>){3,11}").match(text, place)
     token = _token(text, place)
     if digits and kind != "key" and digits.end() >= token[1]:
         return digits.span() if _is_value(text, digits.span()) else None
@@ -146,7 +153,9 @@ def _value_at(text: str, place: int, kind: str, stated: bool) -> tuple[int, int]
 
 def _plain_words(text: str, place: int) -> tuple[int, int] | None:
     """A password made of ordinary words, unless they only describe it: "my password is too short"."""
-    phrase = cue(r"(?:(?!<SECRET_END>) ?[a-z][a-z-]{0,30}\b){1,24}(?![(\[]|[._]\w)").match(text, place)
+    phrase = cue(r"(?=[a-z])(?:(?!<SECRET_END>) ?[a-z\d][a-z\d-]{0,30}\b){1,24}(?![(\[]|[._]\w)").match(
+        text, place
+    )
     if phrase:
         described = cue("<ABOUT_A_SECRET>").match(text, place)
         is_passphrase = len(phrase[0].split()) > 3 and not cue(r"\b<SMALL_WORD>\b").search(phrase[0])
@@ -163,9 +172,10 @@ def _lone_value(text: str, start: int, limit: int, kind: str) -> tuple[int, int]
         if kind == "PIN" or value.isdecimal():
             is_secret = value.isdecimal() and 4 <= len(value) <= 8 and not re.fullmatch(r"(19|20)\d\d", value)
             is_secret &= kind != "key" and span[0] - start <= 12
+            is_secret &= not _NEXT_CLAUSE.search(text, start, span[0])
         else:
             is_secret = len(value) >= 7 and bool(re.search(r"\d", value)) and _looks_secret(value, kind)
-        if is_secret and _is_value(text, span):
+        if is_secret and _is_value(text, span) and not cue("<SECRET_OF>").search(text, start, span[0]):
             return span
     return None
 
@@ -190,7 +200,7 @@ def _looks_secret(value: str, kind: str) -> bool:
     if kind == "key":
         return len(value) >= 8 and " " not in value and (has_digit or len(value) >= 20)
     if kind == "PIN":
-        return 4 <= len(value) <= 12 and sum(map(str.isdecimal, value)) >= 3
+        return 4 <= len(value) <= 12 and sum(map(str.isdecimal, value)) >= 4
     odd = has_digit or bool(re.search(r"[a-z][A-Z]|[@#$%^&*_+~]|!\w", value))
     return len(value) >= 4 and odd and not _NAME.fullmatch(value)
 

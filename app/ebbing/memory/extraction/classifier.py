@@ -20,7 +20,7 @@ from ebbing.memory.topics import BUILT_IN
 
 TOPICS = tuple(BUILT_IN)
 OUTPUTS = ("fact", "lasting", *TOPICS)
-LAYERS = (2, 5, 8, 11)
+LAYERS = (4, 6, 8, 10)
 BUCKETS = 2**15
 LONGEST = 400  # characters; about as far as the embedder reads
 FORMS = (

@@ -10,11 +10,10 @@ HEAVIEST = 3.0
 
 def is_lasting(text: str, verdict: Verdict) -> bool:
     """Names, family, allergies, medication, serious conditions and standing instructions."""
-    return (
-        verdict.topic == "instruction"
-        or verdict.lasting >= LASTING_FROM
-        or has_lasting_cue(text, verdict.topic)
-    )
+    if verdict.topic == "instruction" or has_lasting_cue(text, verdict.topic):
+        return True
+    # To the classifier, a pet's name is a name like any other.
+    return verdict.lasting >= LASTING_FROM and not cue("<PET>").search(text)
 
 
 def has_lasting_cue(text: str, topic: str) -> bool:

@@ -15,6 +15,7 @@ PUZZLE = "part of a sum or puzzle"
 LONGEST_TYPED = 8_000  # characters; of a longer message only the first and last lines are read
 LONGEST_LINE = 1_000
 LONGEST_INTRODUCTION = 200
+SHORTEST_BRIEF = 60  # bytes, as Japanese says in fewer characters what English does
 
 QUOTATION = re.compile(
     r"""["“][^"“”]{1,2000}["”]|「[^」]{1,2000}」|『[^』]{1,2000}』|《[^》]{1,200}》|`[^`\n]{1,200}`
@@ -116,6 +117,9 @@ def _pasted(text: str) -> Iterator[Aside]:
     plain = without_quotations(text)
     if header := cue(r"(?m:^)<HEADER>").search(plain) or _TRANSCRIPT.search(plain):
         yield Aside(header.start(), len(text), PASTED)
+    first_line, _, below = plain.partition("\n")
+    if below.strip() and not below.startswith("\n" * 4) and _is_brief(first_line):
+        yield Aside(len(first_line), _end_of_paste(plain, len(first_line)), PASTED)
     for start, end in _sentences(plain):
         sentence, rest = plain[start:end].strip(), plain[end:].lstrip(" \t")
         if len(sentence) > LONGEST_INTRODUCTION or cue("<REMEMBER>|<STANDING>").search(sentence):
@@ -143,6 +147,17 @@ def _sentences(plain: str) -> Iterator[Span]:
         start = stop.end()
 
 
+def _is_brief(line: str) -> bool:
+    """Whether a message's first line sets an impersonal task, whose material is in the lines below."""
+    if cue("<OWN>|<REMEMBER>|<STANDING>").search(line):
+        return False
+    sentences = [line[start:end].strip(" .。") for start, end in _sentences(line)]
+    if cue("<TEXT_TASK>|<DEICTIC>|<CITATION>").search(line):
+        return any(map(_asks, sentences))
+    is_long = len(line.encode(errors="replace")) > SHORTEST_BRIEF and not cue("<SELF>").search(line)
+    return is_long and any(map(cue("<REQUEST>").search, sentences))
+
+
 def _introduces(sentence: str, rest: str) -> bool:
     """Whether `sentence` hands over a text to work on."""
     is_task = bool(cue("<TEXT_TASK>").search(sentence))
@@ -150,8 +165,6 @@ def _introduces(sentence: str, rest: str) -> bool:
         before = sentence[:-1].rstrip()
         is_request = rest.startswith("\n") and _asks(before)
         return bool(is_task or is_request or cue("<CITATION>$").search(before))
-    if rest.startswith("\n") and _asks(sentence) and not cue("<SELF>").search(sentence):
-        return is_task or bool(cue("<DEICTIC>|<CITATION>").search(sentence))
     return _points_at_text(sentence) or (is_task and not cue("<OWN>").search(sentence) and _asks(sentence))
 
 

@@ -50,24 +50,40 @@ def own_span(run: list[Clause], verdict: Verdict) -> Span:
 def _needed(clause: Clause, verdict: Verdict, reading: Reading, kept: set[Clause]) -> float:
     """How sure the classifier must be, given the message around the clause."""
     words = clause.own_words
-    if clause.asks and cue("<NAMED_COMPANION>").search(words):
-        return FAVOURED
-    if verdict.topic != "instruction" and (clause.question or cue("<CONDITION>").match(words)):
-        return STRICT
     if clause.asks:
-        return USUAL
+        return _needed_of_asking(clause, verdict)
+    if cue("<CONDITION>").match(words) and verdict.topic != "instruction":
+        return DOUBTED
     if cue("<CORRECTION>").search(reading.message.text[max(clause.start - 40, 0) : clause.end]):
         corrects_a_task = cue(r"<REQUEST>|<QUESTION>").search(reading.message.previous[:200])
         return USUAL if corrects_a_task else FAVOURED
-    if cue("<SELF>|(?<![の的])<KIN>|<STANDING>|<VITAL>").search(words):
-        is_anecdote = (
-            cue("<SUBJECT>").match(words) and cue("<PARTICULAR>").search(words) and not reading.asides
-        )
-        return (FAVOURED if clause.shifts or kept else LIKELY) if is_anecdote else USUAL
-    belongs_to_task = any(
-        other.request or (other.asks and other.start < clause.start) for other in reading.clauses
+    if cue("<SUBJECT>").match(words) and cue("<PARTICULAR>").search(words) and not reading.asides:
+        return FAVOURED if clause.shifts or kept else LIKELY
+    if cue("<STANDING>").search(words) and verdict.topic == "instruction":
+        return LIKELY
+    if kept or clause.shifts or cue("<SELF>|(?<![の的])<KIN>|<VITAL>").search(words):
+        return USUAL
+    return DOUBTED if reading.asides or _sets_up_task(clause, reading) else USUAL
+
+
+def _needed_of_asking(clause: Clause, verdict: Verdict) -> float:
+    words = clause.own_words
+    if cue("<NAMED_COMPANION>").search(words):
+        return FAVOURED
+    if verdict.topic == "instruction":
+        if cue("<STANDING>").search(words):
+            return LIKELY
+        return DOUBTED if cue("<TASK_VERB>").match(words) else USUAL
+    if not cue("<OWN>|<KIN>|<VITAL>").search(words):
+        return DOUBTED
+    return STRICT
+
+
+def _sets_up_task(clause: Clause, reading: Reading) -> bool:
+    """Whether a clause that names nobody may be no more than the terms of a task beside it."""
+    return any(
+        other.request or (other.asks and other.sentence <= clause.sentence) for other in reading.clauses
     )
-    return DOUBTED if (belongs_to_task or reading.asides) and not (kept or clause.shifts) else USUAL
 
 
 def _may_join(run: list[Clause], clause: Clause, reading: Reading) -> bool:

@@ -3,7 +3,7 @@
 # Secrets
 PASSWORD = r"""(?<![a-z])(?:pass ?(?:word|phrase)s?|passw(?:or)?d|pwd?|p/w|pswd|pword|pasword|passowrd
     |(?:wi-?fi|login|admin|root|e?mail|account|laptop|router) pass|pass(?= ?[:=])|wi-?fi (?:key|code)
-    |(?:seed|recovery|secret) (?:phrase|words)|log-?in(?= is| ?:)|credentials|creds)(?![a-z])"""
+    |(?:seed|recovery|secret) (?:phrase|words)|log-?in(?= is \S{0,40}[\d@]| ?:)|credentials|creds)(?![a-z])"""
 KEY = r"""(?<![a-z])(?:(?:api|access|secret|private|license|licence|product|ssh|auth|recovery|encryption|aws
     |openai|signing)[ _-]?(?:key|token|secret)s?|client[ _-]?secret|token|bearer|secret(?= ?[\"']? ?[:=])
     |key(?= is| ?[\"']? ?[:=])|(?:backup|recovery) codes?)(?![a-z])"""
@@ -16,9 +16,7 @@ CARD = r"\b(?:card|visa|mastercard|amex|cc|debit|credit)\b"
 SECRET_IS = (
     r"\b(?:is|was|are|its|it['’]s|be)\b(?: (?:now|still|just|actually|literally))?|['’]s\b|\b(?:to|as)\b"
 )
-SECRET_IS_MY = (
-    r" (?:is|was) (?:my|the|our|his|her) (?:[\w-]+ ){0,2}| (?:as|for) (?:my|the|our) (?:[\w-]+ ){0,2}"
-)
+SECRET_IS_MY = r" (?:is|was) (?:my|the|our|his|her) (?:[\w-]+ ){0,2}| (?:as|for) (?:all )?(?:my|the|our) (?:[\w-]+ ){0,2}"
 SECRET_END = r" (?:and|but|so|if|for|btw|lol|please|pls|now|though|which|because|in|on|can|i|don'?t)\b"
 ABOUT_A_SECRET = r"""(?:a|an|the|my|our|your|his|her|their|this|that|it|not|no|too|so|very|really|pretty|quite
     |in|on|at|with|for|to|of|by|from|about|under|over|like|as|what|how|where|when|why|also|always|never|only
@@ -30,6 +28,9 @@ ABOUT_A_SECRET = r"""(?:a|an|the|my|our|your|his|her|their|this|that|it|not|no|t
     |\w+(?:ed|ing|ly))\b(?![\w!@#$%^&*-])"""
 NOT_A_SECRET = r" ?-?(?:char|digit|letter|word|day|month|year|time|bit|byte|min|hour|attempt|error|token)"
 SECRET_STATED = r"(?:is|was|['’]s)(?: (?:now|still|just|actually|literally))?"
+SECRET_SET = r"\b(?:(?:re)?set|changed?|updated?) (?:[\w-]+ ){0,3}\w+ to $|\b(?:user ?name|user|login):? \S+,? (?:and )?\w+ $"
+SECRET_OF = r"\b(?:for|on|in|with|at|of|using) (?:my |the )?$"
+DIGIT_NAME = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)"
 SMALL_WORD = r"a|an|the|my|to|of|is|it|not|too|so|than|that|me|as|at|be|with|by|from|very|really"
 
 # Where clauses begin and end
@@ -72,14 +73,15 @@ QUESTION = r"""^(?:(?:what|how|why|who|where|when|which)(?:['’]?s)?\b(?! (?:i|
     |(?:got )?any (?:\w+ )?(?:tips|ideas?|advice|suggestions|rec\w+|thoughts)\b
     |i(?:['’]?m| am| was)(?: also| just)? (?:wondering|curious (?:if|whether|what|how|why))|i wonder\b)"""
 RECALLING = r"""^(?:[\w'’-]+ ){0,9}?(?:did (?:i|we|my)|(?:have|had|was|were) (?:i|we))\b|^(?:what|who|when|where|which|how \w+)(?: \w+)? (?:was|were)\b
-    |^(?:do|am) i\b|^(?:what|who|when|where|how old)(?:['’]?s| is| are) (?:my|our)\b|^(?:do|can) you (?:still )?(?:remember|recall|know (?:my|what|where|who))|^remind me wh"""
+    |^(?:do|am) i\b
+    |^(?:what|which|who|when|where|how)\b[^,]*\bdid\b|^(?:what|who|when|where|how old)(?:['’]?s| is| are) (?:my|our)\b|^(?:do|can) you (?:still )?(?:remember|recall|know (?:my|what|where|who))|^remind me wh"""
 CONDITION = r"(?:if|unless|assuming)\b"
 RELATIVE = r"(?:which|who|whose|where|when)\b(?! (?:one|do|does|should|can|would) )(?!.{0,25}\b(?:should|do|can) (?:i|you)\b)"
 TASK_VERB = r"""(?:write|give|tell|show|explain|describe|list|suggest|recommend|help|make|create|generate|draft
     |compose|find|translate|summari[sz]e|rewrite|rephrase|fix|proofread|edit|check|convert|calculate|compute|solve
     |compare|classify|identify|provide|design|develop|implement|outline|analy[sz]e|evaluate|discuss|extract|define
     |name|come up with|brainstorm|prove|determine|construct|craft|answer|choose|pick|rank|sort|predict|estimate
-    |complete|categori[sz]e|decide|detect|label|share|teach me|walk me|plan (?:a|an|my|me|out)|let['’]?s)
+    |respond|reply|quiz me|complete|categori[sz]e|decide|detect|label|share|teach me|walk me|plan (?:a|an|my|me|out)|let['’]?s)
     (?![\w'’])(?! (?:is|was)\b)"""
 REQUEST = r"""^(?:(?:now|just|then|kindly|briefly) )*<TASK_VERB>|^(?:please|pls|plz)\b
     |^i(?: need|['’]?d like| want| would like) (?:you to|(?:some |your )?(?:help|advice|ideas|tips)\b)"""
@@ -87,7 +89,7 @@ STANDING = r"""\b(?:always|never|from now on|from here on|going forward|in (?:th
     |by default|each time|stop \w+ing|(?:answers|replies|responses)\b|call me|ever|all (?:your|of your) )"""
 SELF = r"\b(?:i|im|ive|me|my|mine|myself|we|our|ours|us)\b"
 OWN = r"\b(?:my|our|i(?:['’]?m| am|['’]?ve| have| live| work| just| recently))\b"
-PARTICULAR = r"""\d|(?-i: [A-Z][a-z])|\b(?:two|three|four|five|six|seven|eight|nine|ten|twice|ago|last (?:week|month|year)\w*)\b"""
+PARTICULAR = r"""\d|(?-i: [A-Z][a-z])|\b(?:two|three|four|five|six|seven|eight|nine|ten|twice|ago|recently|finally|last (?:week|month|year)\w*)\b"""
 ANAPHOR = r"""^(?:he|she|it|they|his|her|its|their|hes|shes|theyre|that|thats|those|both|this (?:is|was|has)|which
     |especially|mostly|mainly|because|never have|always have|one (?:is|of them)|the (?:other|older|younger|eldest|youngest)
     |named?|called|due|(?:start|begin|end|live|work|take|cost|turn|love|like|hate)s)\b
@@ -153,7 +155,8 @@ KIN = r"""\b(?:wife|husband|spouse|partner|fianc\w+|(?:girl|boy)friend|hubby|m[o
 NAMED_COMPANION = (
     r"\b(?:my|our) (?:[\w-]+ ){0,3}(?:<KIN>|<COMPANION>)(?: in law)?,? (?:named |called )?(?-i:[A-Z][a-z])"
 )
-COMPANION = r"\b(?:friend|coworker|colleague|boss|manager|neighbou?r|roommate|flatmate|landlord|dog|cat|puppy|kitten)s?\b"
+COMPANION = r"\b(?:friend|coworker|colleague|boss|manager|neighbou?r|roommate|flatmate|landlord)s?\b|<PET>"
+PET = r"\b(?:dog|cat|pup(?:py)?|kitten|pet|rabbit|hamster|parrot|horse|tortoise)s?\b"
 VITAL = r"""\b(?:my (?:\w+ )?(?:sur|nick)?name|^name['’]?s|call me|i go by|i['’]?m called|pronouns|my birthday|i was born
     |allerg\w+|anaphyla\w+|epi-?pen|intoleran\w+|c(?:o)?eliac|medication|meds|prescribed|insulin|inhaler|\d+ ?(?:mg|mcg)
     |diabet\w+|asthma\w*|epilep\w+|cancer|diagnosed|pacemaker|blood (?:type|thinners?|pressure)|heart (?:condition|disease|failure|attack)
