@@ -1,3 +1,4 @@
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -133,3 +134,8 @@ async def test_reflect_writes_the_journal(bank):
         await user.enters("/reflect")
         await user.is_told("Wrote the journal")
     assert bank.shelf.linked("derived")
+
+
+def test_the_guide_lists_every_command():
+    guide = (Path(__file__).parents[2] / "docs" / "app.md").read_text(encoding="utf-8")
+    assert [name for name, command in COMMANDS.items() if f"| `{command.usage}` |" not in guide] == []

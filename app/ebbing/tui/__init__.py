@@ -27,7 +27,7 @@ def run_app(
     if os.environ.get("TERM_PROGRAM") == "iTerm.app" or os.environ.get("LC_TERMINAL") == "iTerm2":
         os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")  # there, that protocol breaks IME input
     sys.setswitchinterval(0.0005)  # a key press must not queue behind a thread that is importing
-    gc.set_threshold(5000, 10, 200)  # a full collection stops every thread, so make it rare
+    gc.set_threshold(1500, 4, 2000)  # a collection stops every thread: keep them small, and full ones rare
 
     from ebbing.errors import EbbingError, InputError
     from ebbing.tui.app import EbbingApp, crash_report
@@ -37,6 +37,7 @@ def run_app(
     if not os.isatty(0):
         raise InputError("The app needs a terminal. In a script or a pipe, use: ebbing ask TEXT")
     running.run()
+    gc.freeze()  # or the interpreter would walk every object again before it exits
     if isinstance(running.failure, EbbingError):
         raise running.failure
     if running.failure:

@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 class EbbingApp(App[None]):
     TITLE = "ebbing"
     CSS = """
-    * { scrollbar-size-vertical: 1; scrollbar-size-horizontal: 1; }
+    * { scrollbar-size-vertical: 1; }
     ToastRack { margin-bottom: 4; }
-    Toast { padding: 0 1; max-width: 90%; }
+    Toast { padding: 0 1; max-width: 90%; background: $panel; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1", "help", "Help", id="help"),

@@ -62,15 +62,11 @@ class Controller:
 
     async def run(self) -> None:
         async with self.turn_lock:
+            for loop in (self.sender.run, self.chores.run, self._poll):
+                attempt(self.screen, loop)
             await self._show_backend()
-        attempt(self.screen, self.sender.run)
-        attempt(self.screen, self.chores.run)
         if self.backend.lack:
             self.screen.action_command("model")
-        while True:
-            await asyncio.sleep(POLL_SECONDS)
-            with suppress(StoreError):  # what the user does next reports it once, not every second
-                await self.follow_store()
 
     async def close(self) -> None:
         self.stop()
@@ -173,6 +169,12 @@ class Controller:
                 self.screen.call_later(show, done, total)
 
         return report
+
+    async def _poll(self) -> None:
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            with suppress(StoreError):  # what the user does next reports it once, not every second
+                await self.follow_store()
 
     async def _read_counters(self) -> dict[str, int]:
         return {str(name): value for name, value in (await off_thread(self.bank.store.counters)).items()}

@@ -30,7 +30,7 @@ class Dialog(ModalScreen[Answer]):
         .hint { width: 100%; color: $text-muted; margin-top: 1; }
         .buttons { height: 1; margin-top: 1; align-horizontal: right; }
         .buttons Button { margin-left: 2; min-width: 10; }
-        Input { background: $boost; }
+        Input { background: $panel; }
         OptionList { height: auto; max-height: 60vh; background: $surface; }
         OptionList:focus { background-tint: transparent; }
     }

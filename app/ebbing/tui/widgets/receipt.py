@@ -99,6 +99,6 @@ def _change(change: Change) -> Iterator[Content]:
     note = _strength(memory) if change.kind == "reinforced" else ""
     yield _line(VERBS[change.kind], "success", memory.text, note)
     for old in change.replaced:
-        yield _line("  was", "muted", old.text)
+        yield Content.assemble("  was ", shown_briefly(old.text))
     if memory.review:
         yield _line("? flagged", "warning", "it may replace an older memory: settle it in F2")

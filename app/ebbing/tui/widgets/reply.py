@@ -27,9 +27,8 @@ class ReplyView(Markdown):
     ReplyView {
         padding: 0 0 0 2;
         & > MarkdownBlock { margin: 1 0 0 0; }
-        & > MarkdownBlock:first-child { margin: 0; }
         MarkdownH1 { content-align: left middle; }
-        MarkdownFence { background: $surface; }
+        MarkdownFence, MarkdownFence:light { background: $surface; }
         MarkdownFence > Label { padding: 0 1; }
     }
     """
@@ -37,6 +36,12 @@ class ReplyView(Markdown):
 
     def __init__(self) -> None:
         super().__init__(parser_factory=_parser, open_links=False)
+
+    async def write(self, text: str, *, adding: bool = False) -> None:
+        with self.app.batch_update():
+            await (self.append(text) if adding else self.update(text))
+            for first in self.children[:1]:  # with `:first-child`, each new block would restyle the others
+                first.styles.margin = 0
 
     def on_enter(self, event: events.Enter) -> None:
         if isinstance(event.node, Widget):

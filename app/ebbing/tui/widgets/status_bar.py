@@ -29,7 +29,7 @@ class StatusBar(Widget):
             badges.append((" incognito ", "bold $background on $accent"))
         left = Content(" ").join(Content.styled(*badge) for badge in badges)
         facts = [(self.activity and f"{self.activity}…", "$text-warning")]
-        facts += [(self.profile, "$text-secondary"), (self.model, "$text-muted")]
+        facts += [(self.profile, "$text-secondary"), (self.model, "dim")]
         right = Content(" · ").join(Content.styled(one_line(text), style) for text, style in facts if text)
         room = self.size.width - left.cell_length
         right = right.truncate(max(room - 4, 1), ellipsis=True)

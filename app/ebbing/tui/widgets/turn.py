@@ -61,7 +61,7 @@ class TurnView(VerticalGroup):
         if turn != self.turn or erased:
             self._show_around_reply(turn)
         if not self.is_live and turn.reply_text != self._reply.source.strip():
-            await self._reply.update(turn.reply_text)
+            await self._reply.write(turn.reply_text)
 
     async def advance(self, steps: Sequence[Step]) -> None:
         """Draw every step since the last frame at once."""
@@ -78,7 +78,7 @@ class TurnView(VerticalGroup):
             await self._think(thought)
         if words := "".join(step.text for step in steps if isinstance(step, Words)):
             self._note.display = False
-            await self._reply.append(words)
+            await self._reply.write(words, adding=True)
 
     def finish(self, *, stopped: bool) -> None:
         self.is_live = False
