@@ -148,3 +148,10 @@ def test_verify_names_another_profile_without_showing_its_words(bank, home):
     assert [(found.where, found.words) for found in verify(bank, "Zoltan")] == [
         ("the profile ana of ebbing", "")
     ]
+
+
+def test_a_message_that_was_never_linked_loses_only_the_memorys_words(bank):
+    chat = bank.chats.create()
+    said = bank.chats.append(chat.id, "user", "I'm vegetarian and my dog is called Miso")
+    bank.forget(bank.observe(said.text)[1].memory.id)
+    assert transcript(bank, chat.id) == ["I'm vegetarian and _"]

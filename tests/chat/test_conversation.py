@@ -96,6 +96,13 @@ def test_a_forget_by_another_process_reaches_the_prompt_and_the_cache(bank, home
     assert (model.wipes, places_holding(home, "Zoltan")) == (1, [])
 
 
+def test_a_forget_takes_the_name_from_a_chat_where_it_was_recalled(bank, home):
+    landlord = bank.remember("my landlord is Zoltan Vex")
+    assert turn(start(bank, "Yes.")[0], "did I mention Zoltan?")[Recalled].memories
+    bank.forget(landlord.id)
+    assert places_holding(home, "Zoltan") == []
+
+
 def test_a_forget_during_a_reply_reaches_that_reply(bank, home):
     landlord = bank.remember("my landlord is Zoltan Vex")
 

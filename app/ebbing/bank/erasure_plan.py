@@ -53,7 +53,7 @@ class Planner:
         self._echoes = Echoes(wordings, (memory.text for memory in kept_facts))
         self._sources = _source_spans(facts)
         self._protected = _source_spans(kept_facts)
-        self._source_chats = {source.chat_id for fact in facts for source in fact.sources}
+        self._involved_chats = {source.chat_id for fact in facts for source in fact.sources}
         # Whatever held the words can have passed them on, so this grows as echoes are found.
         self._carriers = {fact.id for fact in facts}
 
@@ -78,6 +78,10 @@ class Planner:
     def _plan_events(self) -> None:
         heard: set[str] = set()  # chats in which the words have come up
         awaiting_reply: set[str] = set()
+        recalled_in = (
+            e for e in self._tables.all_events() if not self._carriers.isdisjoint(e.receipt.recalled)
+        )
+        self._involved_chats.update(event.chat_id for event in recalled_in)
         for event in self._tables.all_events():
             own = self._sources.get(event.key, [])
             if event.role == "user":
@@ -96,14 +100,14 @@ class Planner:
                 self._plan.events.append(
                     (replace(event, text=blank(event.text, spans), payload=payload), spans)
                 )
-        self._source_chats |= heard
+        self._involved_chats |= heard
 
     def _in_message(self, event: Event, own: list[Span]) -> list[Span]:
-        rest = blank(event.text, own)
-        echoes = self._echoes.find(rest, Closeness.ANYWHERE)
-        if event.chat_id in self._source_chats:
-            echoes += self._echoes.find_names(blank(rest, echoes))
-        spans = own + _outside(echoes, self._protected.get(event.key, []))
+        echoes = self._echoes.find_verbatim(event.text)
+        echoes += self._echoes.find(blank(event.text, own + echoes), Closeness.ANYWHERE)
+        if event.chat_id in self._involved_chats:
+            echoes += self._echoes.find_names(blank(event.text, own + echoes))
+        spans = own + _outside(echoes, [*own, *self._protected.get(event.key, [])])
         self._note("your message", event.text, spans)
         return spans
 
@@ -116,7 +120,7 @@ class Planner:
 
     def _plan_chats(self) -> None:
         for chat, _ in self._tables.chats():
-            involved = chat.id in self._source_chats
+            involved = chat.id in self._involved_chats
             closeness = Closeness.DIRECT if involved else Closeness.ANYWHERE
             if spans := self._found("a chat's title", chat.title, closeness):
                 self._plan.titles.append((chat, spans))

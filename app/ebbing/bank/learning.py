@@ -70,6 +70,8 @@ class Learning:
                 messages = [self._in_context(said) for said in ready]
             facts = self._facts(ready, messages)
             vectors = iter(self._vectors([fact for found in facts for fact in found]))
+            if any(facts):
+                self._shelf.prepare_search()  # a re-embedding must not hold the lock throughout
             with self._store.locked():
                 if self._store.counters()["removals"] != removals:
                     continue  # some of these words may have just been forgotten

@@ -67,7 +67,8 @@ class Conversation:
         try:
             yield from self._answer(message, fitted, history, stop, at)
         except ModelError:
-            self.transcript.remove([message])
+            if self.transcript.events(fitted.window.start)[-1].id == message.id:  # unanswered
+                self.transcript.remove([message])
             raise
 
     def take_back(self) -> str:

@@ -26,47 +26,60 @@ class Closeness(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class _Wording:
-    folded: str
+    text: str
     words: frozenset[str]
     names: frozenset[str]
+
+    def spans_in(self, text: str) -> list[Span]:
+        """Where it stands word for word."""
+        if not self.text or self.text.lower() not in text.lower():
+            return []
+        edged = rf"(?<![a-z0-9]){re.escape(self.text)}(?![a-z0-9])"
+        return [match.span() for match in re.finditer(edged, text, re.IGNORECASE)]
 
 
 class Echoes:
     def __init__(self, forgotten: Iterable[str], kept: Iterable[str] = ()) -> None:
         """`kept` are the memories that stay: a word that they share proves nothing by itself."""
         texts = {_RESOLVED_DATE.sub("", text) for text in forgotten}
-        self._wordings = [
-            _Wording(_fold(text).strip(" .。!！"), _words(text), _names(text)) for text in texts
-        ]
-        hints = {word[:_STEM_PREFIX] for wording in self._wordings for word in wording.words}
-        hints |= {wording.folded for wording in self._wordings if wording.folded}
-        self._hint = re.compile("|".join(map(re.escape, hints)) or "(?!)")
+        wordings = [_Wording(text.strip(" .。!！"), _words(text), _names(text)) for text in texts]
+        self._wordless = [wording for wording in wordings if not wording.words]
+        self._by_word: dict[str, list[_Wording]] = {}
+        for wording in wordings:
+            for word in wording.words:
+                self._by_word.setdefault(word, []).append(wording)
+        hints = {word[:_STEM_PREFIX] for word in self._by_word} | {_fold(w.text) for w in self._wordless}
+        self._hint = re.compile("|".join(map(re.escape, filter(None, hints))) or "(?!)")
         self._kept = {word for text in kept if self._hint.search(_fold(text)) for word in _words(text)}
+        self._names = {name for wording in wordings for name in wording.names} - self._kept
 
     def find(self, text: str, closeness: Closeness) -> list[Span]:
         """The sentences of `text` that repeat a forgotten memory."""
-        if not self._hint.search(_fold(text)):
-            return []
-        return [
-            (start, end) for start, end in sentence_spans(text) if self._repeats(text[start:end], closeness)
-        ]
+        spans = sentence_spans(text) if self._hint.search(_fold(text)) else []
+        return [(start, end) for start, end in spans if self._repeats(text[start:end], closeness)]
+
+    def find_verbatim(self, text: str) -> list[Span]:
+        wordings = self._sharing(_words(text)) if self._hint.search(_fold(text)) else ()
+        return [span for wording in wordings for span in wording.spans_in(text)]
 
     def find_names(self, text: str) -> list[Span]:
         """The names in `text` that only the forgotten memories held."""
-        names = {name for wording in self._wordings for name in wording.names} - self._kept
-        found = re.finditer(r"[ァ-ヺー]+|[0-9A-Za-zÀ-ɏ]+", text) if names else ()
-        return [match.span() for match in found if (words := _words(match.group())) and words <= names]
+        found = re.finditer(r"[ァ-ヺー]+|[0-9A-Za-zÀ-ɏ]+", text) if self._names else ()
+        return [match.span() for match in found if (words := _words(match.group())) and words <= self._names]
+
+    def _sharing(self, words: frozenset[str]) -> set[_Wording]:
+        return {wording for word in words for wording in self._by_word.get(word, ())}.union(self._wordless)
 
     def _repeats(self, sentence: str, closeness: Closeness) -> bool:
-        folded, words = _fold(sentence), _words(sentence)
-        for wording in self._wordings:
+        words, names = _words(sentence), _names(sentence)
+        for wording in self._sharing(words):
             shared = words & wording.words
             telling = shared - self._kept
-            if _holds_phrase(folded, wording.folded) or (telling and len(shared) == len(wording.words) > 1):
+            if shared == wording.words and ((telling and len(shared) > 1) or wording.spans_in(sentence)):
                 return True
             if not telling or closeness == Closeness.ANYWHERE:
                 continue
-            if closeness == Closeness.DIRECT or telling & (wording.names | _names(sentence)):
+            if closeness == Closeness.DIRECT or telling & (wording.names | names):
                 return True
             if len(shared) >= min(len(wording.words), max(2, len(wording.words) // 3)):
                 return True
@@ -76,12 +89,7 @@ class Echoes:
 def _fold(text: str) -> str:
     """Without case or accents, as `terms` sees it."""
     letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return unicodedata.normalize("NFC", letters).replace("’", "'")
-
-
-def _holds_phrase(text: str, phrase: str) -> bool:
-    edged = rf"(?<![a-z0-9]){re.escape(phrase)}(?![a-z0-9])"
-    return bool(phrase) and phrase in text and re.search(edged, text) is not None
+    return unicodedata.normalize("NFC", letters)
 
 
 def _words(text: str) -> frozenset[str]:
