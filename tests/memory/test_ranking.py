@@ -122,6 +122,17 @@ def test_a_detail_is_found_through_the_rest_of_its_message():
     assert recalled(index_of(*apart), "how fast is my router?") == told[:1]
 
 
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "Write a joke about bananas",
+        "Write a story in which a thief hides stolen diamonds at a royal dinner in medieval Prague",
+    ],
+)
+def test_a_passing_mention_of_food_or_medicine_recalls_no_allergy(asked):
+    assert recalled(index_of("I'm allergic to walnuts", "Aspirin gives me hives"), asked) == []
+
+
 def test_a_follow_up_borrows_whom_it_is_about():
     index = index_of("My sister's birthday is 4 May", "My birthday is 9 June", "My dad's birthday is 1 July")
     found = recalled(index, "and her birthday?", previous="Where does my sister live?")

@@ -142,9 +142,11 @@ SELF_CONTAINED = frozenset(
 )
 # A question about nothing but these is about the user, though it may not say so.
 PERSONAL = frozenset(
-    {"person", "home", "hometown", "job", "commute", "study", "school", "hobby", "routine", "diet", "regimen"}
-    | {"birthday", "signature", "appointment"}
+    {"home", "hometown", "job", "commute", "study", "school", "hobby", "routine", "diet"}
+    | {"birthday", "appointment"}
 )
+# A question that touches these is about something that the user is going to do.
+ERRANDS = frozenset({"signature", "regimen", "dentist", "doctor", "gift"})
 # What is asked of a subject, not the subject: alone, they say little about which memory is meant.
 ASPECTS = frozenset({"name", "like", "dislike", "time", "amount", "place", "plan", "minor", "who"})
 # Phrases that carry no subject at all.

@@ -32,6 +32,10 @@ def days_meant(text: str, at: datetime) -> Days | None:
         return None
 
 
+def names_a_day(normalised: str) -> bool:
+    return not _fields(normalised).keys().isdisjoint(("days", "weekday", "weekend"))
+
+
 def _fields(text: str) -> Fields:
     if iso := _ISO.search(text):
         return {name: int(value) for name, value in iso.groupdict().items()}

@@ -20,7 +20,8 @@ from ebbing.memory.ranking.concepts import (
 )
 from ebbing.memory.ranking.lexicon import names_in
 from ebbing.memory.ranking.marks import ABOUT_ANOTHER, HAS_SUBJECT, concept_term, name_term
-from ebbing.memory.ranking.query import Ask, Word
+from ebbing.memory.ranking.query import Ask
+from ebbing.memory.ranking.reading import Word
 from ebbing.memory.ranking.tables import Mask, Postings, Rows, Scores
 from ebbing.memory.records import Memory, Vectors
 
@@ -59,9 +60,8 @@ class Matcher:
         total = sum(weights.values())
         self._shares = {word: weight / total for word, weight in weights.items()}
         self._words = WORDS + WORDS_INSTEAD * (1 - float(ask.vector @ ask.vector))
-        is_request = ask.intent in ("advice", "task")
-        self._cautions = _related(CAUTIONS, ask.concepts if is_request or ask.intent == "remark" else ())
-        self._bearing = _related(BEARS_ON, ask.concepts if is_request else ())
+        self._cautions = _related(CAUTIONS, ask.occasions)
+        self._bearing = _related(BEARS_ON, () if ask.intent == "remark" else ask.occasions)
         self._names = [name_term(term) for word in ask.words for term in word.terms]
 
     def boosts(self) -> Iterable[tuple[str, float]]:
@@ -167,7 +167,7 @@ class Matcher:
         asked = [self._credits[word] for word in words if word.is_someone]
         if asked:
             wrong = ~self._any((term for credits in asked for term in credits), rows)
-        elif "who" in self.ask.concepts:
+        elif any("who" in word.names for word in words):
             wrong = np.zeros(len(rows), dtype=np.bool_)
         else:
             wrong = self._postings.holds(ABOUT_ANOTHER, rows)

@@ -1,10 +1,9 @@
 """What a sentence wants of memory."""
 
-import re
 from typing import Literal
 
 from ebbing.memory.ranking.cues import shows
-from ebbing.memory.ranking.words import content_words, normalise, sentences
+from ebbing.memory.ranking.words import clauses, content_words, normalise, sentences
 
 Intent = Literal[
     "self",  # a question whose answer would be a memory
@@ -49,5 +48,5 @@ def asks_about_past(text: str) -> bool:
 
 def asks_about_self(text: str) -> bool:
     """Whether `text` holds a question whose answer would be a memory."""
-    parts = (part.strip() for sentence in sentences(text) for part in re.split("[,、]", normalise(sentence)))
+    parts = (clause for sentence in sentences(text) for clause in clauses(normalise(sentence)))
     return shows("everything", normalise(text)) or any(intent_of(part) == "self" for part in parts)

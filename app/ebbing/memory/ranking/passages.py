@@ -11,7 +11,8 @@ from ebbing.memory.ranking.cues import shows
 from ebbing.memory.ranking.dates import days_meant
 from ebbing.memory.ranking.lexicon import concepts_of
 from ebbing.memory.ranking.marks import concept_term, name_term
-from ebbing.memory.ranking.query import Query, Word
+from ebbing.memory.ranking.query import Query
+from ebbing.memory.ranking.reading import Word
 from ebbing.memory.ranking.tables import Mask, Postings, Table, best_rows
 from ebbing.memory.ranking.words import terms
 from ebbing.memory.records import Event, Passage, Vectors

@@ -1,55 +1,23 @@
 """A message, read and embedded once, ready to be ranked against."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 import numpy as np
 
 from ebbing.memory.clock import local_day
-from ebbing.memory.ranking.concepts import ASPECTS, EMPTY, PERSONAL, is_someone, with_broader
-from ebbing.memory.ranking.cues import LANGUAGES, shows
+from ebbing.memory.ranking.cues import shows
 from ebbing.memory.ranking.dates import Days, days_meant
-from ebbing.memory.ranking.intent import Intent, intent_of
-from ebbing.memory.ranking.lexicon import segments
+from ebbing.memory.ranking.intent import Intent
 from ebbing.memory.ranking.meaning import meanings
-from ebbing.memory.ranking.words import HAN, content_words, normalise, sentences
+from ebbing.memory.ranking.reading import FEW_SUBJECTS, Reading, Word, count_subjects, read, words_of
+from ebbing.memory.ranking.words import normalise, sentences
 from ebbing.memory.records import Embed, Vectors
 
 LONGEST = 600  # characters; of a longer message the two ends are read, where people put what they want
 MOST_QUESTIONS = 2  # embedded besides the whole
 MOST_BETWEEN = 10  # questions read between the two ends
 MOST_POINTS, LONGEST_FOLLOW_UP = 2.5, 3  # subjects
-ASPECT_WEIGHT = 0.3
-
-_HAN = re.compile(f"[{HAN}]")
-
-
-@dataclass(frozen=True, slots=True)
-class Word:
-    """One thing that a message speaks of: a content word, or a phrase of the lexicon."""
-
-    terms: tuple[str, ...]
-    weight: float
-    names: frozenset[str] = frozenset()
-    signs: frozenset[str] = frozenset()
-
-    @property
-    def concepts(self) -> frozenset[str]:
-        return self.names | self.signs
-
-    @property
-    def is_subject(self) -> bool:
-        return self.weight > ASPECT_WEIGHT
-
-    @property
-    def is_personal(self) -> bool:
-        return any(with_broader(name) & PERSONAL for name in self.names)
-
-    @property
-    def is_someone(self) -> bool:
-        return any(map(is_someone, self.names))
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +28,18 @@ class Ask:
     words: tuple[Word, ...]
     is_question: bool
     vector: Vectors
-    occasions: frozenset[str]  # concepts that its meaning shows, whatever its words
+    resembles: frozenset[str]  # concepts that its meaning shows, whatever its words
 
     @property
-    def concepts(self) -> frozenset[str]:
-        named = frozenset(concept for word in self.words for concept in word.concepts)
-        return named if "regimen" in named else named | self.occasions
+    def occasions(self) -> frozenset[str]:
+        """The concepts that memories may bear on. A passing mention, as in a long text, is none."""
+        most = 2 * FEW_SUBJECTS if self.intent == "advice" else FEW_SUBJECTS
+        if self.intent not in ("advice", "task", "remark") or count_subjects(self.words) > most:
+            return frozenset()
+        if self.intent == "task":  # "write a joke about bananas"
+            return frozenset(name for word in self.words for name in word.names)
+        found = frozenset(concept for word in self.words for concept in word.concepts)
+        return found if "regimen" in found else found | self.resembles
 
     @property
     def has_subject(self) -> bool:
@@ -75,8 +49,7 @@ class Ask:
     @property
     def is_pointed(self) -> bool:
         """Whether it is a short question about one or two things."""
-        subjects = sum(word.weight for word in self.words if word.is_subject)
-        return self.intent in ("self", "open") and subjects <= MOST_POINTS
+        return self.intent in ("self", "open") and count_subjects(self.words) <= MOST_POINTS
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,35 +83,18 @@ def make_query(text: str, embed: Embed, *, at: datetime, previous: str = "") -> 
     return Query(plain, tuple(asks), days, past, upcoming, everything)
 
 
-@dataclass(frozen=True, slots=True)
-class _Reading:
-    text: str
-    intent: Intent
-    words: tuple[Word, ...]
-    is_question: bool
-
-
 def _ends(text: str) -> str:
     return text if len(text) <= LONGEST else f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
 
 
-def _read(text: str) -> _Reading:
-    plain = normalise(text)
-    intent, words = intent_of(plain), tuple(dict.fromkeys(_words(plain)))
-    has_stranger = any(word.weight >= 1 and not word.names for word in words)
-    if intent == "open" and not has_stranger and any(word.is_personal for word in words):
-        intent = "self"  # "how is Mum?", but not "who is Hamlet's mother?"
-    return _Reading(text, intent, words, shows("question", plain))
-
-
-def _readings(ends: str, text: str) -> list[_Reading]:
+def _readings(ends: str, text: str) -> list[Reading]:
     """The message as a whole, then its last questions, those about the user before others."""
-    whole, parts = _read(ends), sentences(ends)
+    whole, parts = read(ends), sentences(ends)
     if len(parts) < 2:
         return [whole]
     between = [part for part in sentences(text) if part.endswith(("?", "？")) and part not in parts]
-    read = map(_read, [*map(_ends, between[-MOST_BETWEEN:]), *parts])
-    wants = [part for part in read if part.words and part.intent not in ("keyword", "remark")]
+    candidates = map(read, [*map(_ends, between[-MOST_BETWEEN:]), *parts])
+    wants = [part for part in candidates if part.words and part.intent not in ("keyword", "remark")]
     wants.sort(key=lambda part: part.intent == "self")
     if whole.intent == "self" and not any(part.intent == "self" for part in wants):
         whole = replace(whole, intent="remark")  # "my" in one sentence and "?" in another
@@ -146,12 +102,12 @@ def _readings(ends: str, text: str) -> list[_Reading]:
 
 
 def _is_follow_up(plain: str) -> bool:
-    return shows("follow_up", plain) and sum(word.is_subject for word in _words(plain)) <= LONGEST_FOLLOW_UP
+    return shows("follow_up", plain) and count_subjects(words_of(plain)) <= LONGEST_FOLLOW_UP
 
 
-def _follow_up(text: str, previous: str) -> _Reading:
+def _follow_up(text: str, previous: str) -> Reading:
     """The question, with what it leaves out taken from the previous message."""
-    before, now = _read(_ends(previous)), _read(text)
+    before, now = read(_ends(previous)), read(text)
     if not now.words:
         return now
     people = [word for word in before.words if word.is_someone]
@@ -162,21 +118,4 @@ def _follow_up(text: str, previous: str) -> _Reading:
     intent = now.intent
     if intent in ("open", "keyword"):
         intent = "self" if people or shows("mine", normalise(previous)) else before.intent
-    return _Reading(f"{sentences(before.text)[-1]} {text}", intent, (*now.words, *borrowed), True)
-
-
-def _words(plain: str) -> Iterator[Word]:
-    for stretch, phrase in segments(plain):
-        found = list(content_words(stretch))
-        if phrase is None:
-            yield from (Word(tuple(terms), _weight(terms)) for terms in found)
-        elif not phrase.implies <= EMPTY:
-            weight = ASPECT_WEIGHT if (phrase.names or phrase.signs) <= ASPECTS else 1.0
-            yield Word(tuple(term for terms in found for term in terms), weight, phrase.names, phrase.signs)
-
-
-def _weight(terms: list[str]) -> float:
-    """An unspaced run of Chinese characters counts as a word for every two."""
-    if any(re.fullmatch(language.grammar, terms[-1]) for language in LANGUAGES):
-        return ASPECT_WEIGHT
-    return sum(bool(_HAN.fullmatch(term)) for term in terms) / 2 or 1.0
+    return Reading(f"{sentences(before.text)[-1]} {text}", intent, (*now.words, *borrowed), True)

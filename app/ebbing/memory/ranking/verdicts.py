@@ -20,7 +20,7 @@ BARS: dict[Intent, float] = {
     "keyword": 0.5,
     "task": 0.5,
     "open": 0.55,
-    "remark": 0.62,
+    "remark": 0.56,
     "world": 1.5,
 }
 POINTED_BAR = 0.33  # "what's my blood type?" has an answer or none; a likely guess is no use

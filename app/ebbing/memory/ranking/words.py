@@ -45,6 +45,10 @@ def sentences(text: str) -> list[str]:
     return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
 
 
+def clauses(sentence: str) -> list[str]:
+    return [clause for part in re.split("[,、]", sentence) if (clause := part.strip())]
+
+
 def stem(word: str) -> str:
     stemmed: str = _STEMMER.stemWord(en.LANGUAGE.base_forms.get(word, word))
     return stemmed

@@ -61,7 +61,7 @@ parent: parent folks
 mother: mother mum mom mam mummy mommy mama stepmother stepmom mother_day
 father: father dad daddy papa stepfather stepdad old_man father_day
 child: child kid baby toddler newborn twins little_one eldest youngest teenager | school_run daycare
-    babysitter nappy diaper
+    babysitter nappy diaper custody goddaughter godson
 son: son boy baby_boy stepson
 daughter: daughter girl baby_girl stepdaughter
 sibling: sibling only_child twin_sibling
@@ -101,7 +101,7 @@ animal: animal | otter penguin elephant dolphin panda owl fox whale tiger lion o
 own_name: my_name my_full_name my_first_name my_last_name my_surname my_nickname call_me address_me i_called
     im_called i_go_by introduce_myself introduce_me calls_me
 signature: sign sign_off signature signed name_tag name_badge business_card introduce_me introduce_myself
-    introduction cover_letter bio
+    introduction cover_letter bio what_name which_name whose_name under_the_name
 age: age how_old years_old year_old | turned turning aged turns
 birth_year: born_in_year year_born birth_year | born
 birthday: birthday bday date_of_birth birth_date born dob | candles
@@ -114,24 +114,25 @@ home: live living home address based reside resident neighbourhood postcode zip_
 hometown: hometown home_town grow_up i_from im_from am_from come_from originally raised_in born birthplace
     native childhood roots nationality home_country back_home home_for_christmas home_for_the_holidays
     brought_up | citizen
-house: house flat apartment condo rent mortgage lease floor bedroom property | bungalow cottage studio balcony
-    kitchen oven hob stairs lift elevator renovate farmhouse move_in loft basement
+house: house flat apartment condo rent mortgage lease floor bedroom property my_place | bungalow cottage
+    studio balcony kitchen oven hob stairs lift elevator renovate farmhouse move_in loft basement
 nearby: near_me nearby near_here around_here local in_my_area weather forecast umbrella day_trip close_to_home
 job: job work occupation profession career employer employed company workplace for_a_living for_work office
-    firm job_title what_i_do what_do_i_do_for line_of_work trade day_job what_field industry | shift freelance
-    retired hired promoted intern salary teach self_employed business nurse teacher engineer developer
-    programmer designer accountant lawyer solicitor barrister paralegal surgeon physician pharmacist midwife
-    paramedic therapist physiotherapist psychologist hygienist veterinarian architect electrician plumber
-    carpenter welder mechanic builder roofer driver pilot chef baker barista bartender waiter waitress cashier
-    clerk receptionist librarian journalist editor translator interpreter photographer illustrator scientist
-    researcher professor lecturer analyst consultant technician operator officer firefighter soldier farmer
-    florist hairdresser barber tailor butcher cleaner postman courier salesman realtor agent assistant
-    administrator director founder ceo recruiter banker auditor actuary surveyor inspector social_worker carer
-    caregiver nanny optician radiographer chemist biologist geologist attendant conductor ranger manage run_a
-    own_a army navy keeper dev tester notary manager executive marketing sales lifeguard coach trainer tutor
-    guide guard vet_tech artist musician writer actor potter jeweller locksmith gardener landscaper plasterer
-    decorator sailor captain dispatcher warehouse factory call_centre call_center apprentice contractor
-    trainee unemployed civil_servant police priest judge payroll clients
+    firm job_title what_i_do what_do_i_do_for line_of_work trade day_job what_field industry earn_my
+    earn_a_living make_a_living | shift freelance retired hired promoted intern salary teach self_employed
+    business nurse teacher engineer developer programmer designer accountant lawyer solicitor barrister
+    paralegal surgeon physician pharmacist midwife paramedic therapist physiotherapist psychologist hygienist
+    veterinarian architect electrician plumber carpenter welder mechanic builder roofer driver pilot chef
+    baker barista bartender waiter waitress cashier clerk receptionist librarian journalist editor translator
+    interpreter photographer illustrator scientist researcher professor lecturer analyst consultant technician
+    operator officer firefighter soldier farmer florist hairdresser barber tailor butcher cleaner postman
+    courier salesman realtor agent assistant administrator director founder ceo recruiter banker auditor
+    actuary surveyor inspector social_worker carer caregiver nanny optician radiographer chemist biologist
+    geologist attendant conductor ranger manage run_a own_a army navy keeper dev tester notary manager
+    executive marketing sales lifeguard coach trainer tutor guide guard vet_tech artist musician writer actor
+    potter jeweller locksmith gardener landscaper plasterer decorator sailor captain dispatcher warehouse
+    factory call_centre call_center apprentice contractor trainee unemployed civil_servant police priest judge
+    payroll clients
 career: resume cv linkedin interview cover_letter career bio promotion pay_rise
 commute: commute get_to_work get_to_the_office way_to_work transport | bus train subway metro tram ferry
     cycle_to_work walk_to_work strike season_pass rush_hour
@@ -164,7 +165,7 @@ code: code coding programming programming_language script function editor ide fr
     typescript java rust golang ruby kotlin swift php sql haskell vim emacs vscode react django
 meal: dinner lunch breakfast brunch supper meal recipe cook restaurant menu takeaway takeout snack grocery
     groceries picnic barbecue bbq potluck eat hungry bake buffet catering lunchbox order_in shopping_list
-    appetizer starter steakhouse bistro diner canteen cafeteria bakery
+    appetizer starter steakhouse bistro diner canteen cafeteria bakery ingredients dessert_idea
 food: food dish cuisine eat snack meal | pizza pasta sushi ramen curry taco burrito burger steak noodle
     dumpling soup salad sandwich rice bread cheese lasagna lasagne risotto paella pho pad_thai kimchi chicken
     beef pork lamb bacon fish seafood shrimp prawn shellfish crab lobster oyster salmon tuna egg tofu mushroom
@@ -180,6 +181,7 @@ sweet: dessert sweets pudding treat candy | cake chocolate ice_cream cookie bisc
     cheesecake pastry pancake muffin donut tart custard baklava macaron fudge
 drink: drink beverage | juice soda cola lemonade smoothie milk kombucha
 coffee: coffee cafe caffeine coffee_shop | latte espresso cappuccino americano flat_white mocha decaf cortado
+    starbucks
 tea: tea cuppa | matcha oolong earl_grey chai chamomile rooibos
 alcohol: alcohol booze wine beer cocktail pub bar | whisky whiskey gin vodka rum cider ipa stout champagne
     sober teetotal dont_drink stopped_drinking quit_drinking
@@ -217,12 +219,13 @@ height: height tall | cm foot inches
 weight: weight weigh | kg kilos lbs
 size: size shoe_size | medium xl waist inseam
 eyesight: eyesight glasses vision contact_lenses | shortsighted nearsighted colourblind colour_blind
-    colorblind
+    colorblind lenses optician
 handedness: handed handedness dominant_hand which_hand | lefty
 smoking: smoke smoker smoking cigarette vape nicotine
 sleep: sleep bed bedtime wake get_up alarm | insomnia night_owl early_bird nap snore
 fear: fear afraid scared phobia terrified frightened nervous anxious_about | petrified panic claustrophobic
-    freak_out heights seasick carsick airsick motion_sickness travel_sick vertigo spider needle
+    freak_out heights seasick carsick airsick motion_sickness travel_sick vertigo spider needle bungee skydive
+    rollercoaster zipline
 hobby: hobby pastime free_time spare_time for_fun interests leisure | collect collection chess dance dancing
     birdwatching photography volunteering baking reading choir astronomy ballet salsa tango beekeeping lego
     juggling karaoke hunting metal_detecting model_trains stamps geocaching
@@ -254,7 +257,7 @@ game: game gaming videogame video_game board_game | chess playstation xbox ninte
     scrabble mahjong catan wordle
 craft: craft crafting art | knit crochet sew pottery ceramics woodworking painting drawing sketch embroidery
     quilting calligraphy origami watercolour
-garden: garden gardening plant allotment houseplant | seedling succulent monstera bonsai fern cactus lily
+garden: garden gardening plant allotment houseplant grow | seedling succulent monstera bonsai fern cactus lily
     orchid flower tomatoes watering repot compost prune soil greenhouse
 flower: flower bouquet | rose tulip orchid lily peony sunflower daisy lavender florist
 colour: colour palette | red blue green yellow purple pink black white grey gray teal turquoise navy maroon
@@ -308,13 +311,14 @@ LANGUAGE = Language(
             something_(to|for|i)|looking_for|(i|we)_(need|want|have_to)|^need\b|what_(goes|should)|affect_me|
             thinking_(of|about)|(ok|okay|fine|alright|good|suitable)_(for|to|if)|should_(know|tell|avoid|go)|
             (ok|okay|fine|alright|problems?|concerns?|thoughts)\?|do_i_(put|say|tell|pick|choose|ask)|for_(me|
-            us|dinner|lunch|breakfast)|near_(me|here)|nearby|weather|wrong_with|why_\w+_(my|i)|(get|buy|
-            suit)_me)\b
+            us|dinner|lunch|breakfast)|near_(me|here)|nearby|how_about|off_limits|weather|wrong_with|
+            why_\w+_(my|i)|(get|buy|suit)_me)\b
         """,
         "task": r"""
             (^|[,.;]_|\b(please|pls|can_you|could_you)_)(write|draft|plan|make|give|find|pick|choose|sign|
             book|order|create|compose|prepare|put|fill|design|build|address|add|draw|come_up|introduce|help|
-            proofread|summari[sz]e|fix|rewrite)\b
+            describe|develop|list|identify|extract|generate|imagine|act_as|answer|read|proofread|summari[sz]e|
+            fix|rewrite)\b
         """,
         "how_to": r"""
             (^|[,.;]_)how_(to|(do|can|would)_(i|we|you)_(?!(get_to|like|take|spell|know|usually)|
@@ -322,7 +326,7 @@ LANGUAGE = Language(
         """,
         "mine": r"""
             \b(i|im|ive|id|my|mine|myself|we|weve|our|ours|
-            (?<!tell_)(?<!give_)(?<!show_)(?<!write_)(?<!teach_)(?<!to_)me)\b
+            (?<!tell_)(?<!help_)(?<!give_)(?<!show_)(?<!write_)(?<!teach_)(?<!to_)me)\b
         """,
         "takes_part": r"""
             \b(i|im|ive|id|me|we|weve|us|with_my)\b|
@@ -331,8 +335,8 @@ LANGUAGE = Language(
         "world": r"""
             \b(why|how_(do|does)|explain|define|definition|meaning_of|translate|capital_of|history_of|
             difference_between|in_the_world|on_earth|invent\w*|discover\w*|population|average|typical\w*|
-            calculate|time_is_it|whats?_(is_|are_)?an?|(do|does|can|is|are)_an?|who_(wrote|painted|won|
-            directed|composed))\b
+            calculate|time_is_it|(father|mother|son|daughter|wife|husband)_of|whats?_(is_|are_)?an?|(do|does|
+            can|is|are)_an?|who_(wrote|painted|won|directed|composed))\b
         """,
         "about_you": r"\b(your|yourself|(are|were)_you|do_you_(like|love|enjoy|have|feel|prefer))\b",
         "past": r"""
@@ -384,6 +388,7 @@ LANGUAGE = Language(
         (?i:called|named(?:_him|_her)?|name_is|name['’]?s)_(\w+)|
         (?i:\b(?:my|our)_(?:\w+_)?\w+(?:_is|_are|,)?)_([A-Z]\w+)(?:_and_([A-Z]\w+))?
     """,
+    grammar=r"\d\d?|pm",
     dates={
         r"\bday before yesterday": "days=-2",
         r"\bday after tomorrow": "days=2",
