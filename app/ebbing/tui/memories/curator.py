@@ -21,6 +21,7 @@ from ebbing.tui.dialogs import Choose, Prompt
 from ebbing.tui.memories.editor import Editor
 from ebbing.tui.memories.forget import ForgetScreen
 from ebbing.tui.memories.messages import JumpToEvent, MemoriesChanged
+from ebbing.tui.memories.status import Status
 from ebbing.tui.memories.wording import day, shortened, tally
 from ebbing.tui.work import attempt, off_thread
 
@@ -29,22 +30,23 @@ LABEL_WIDTH = 120
 
 Answer = TypeVar("Answer")
 Memories = Sequence[Memory]
+TakeBack = Callable[[], Memories]  # gives those that it took back
 
 
 class Curator:
     """Its notices never quote a memory: one might still be on screen after a forget."""
 
     def __init__(
-        self, owner: Widget, bank: MemoryBank, changed: Callable[[str], None], say: Callable[[str], None]
+        self, owner: Widget, bank: MemoryBank, changed: Callable[[str], None], status: Status
     ) -> None:
         """`changed` is told which action has just written to the bank."""
         self._owner = owner
         self._bank = bank
         self._curation = bank.curation
         self._changed = changed
-        self._say = say
+        self._status = status
         self._turn = asyncio.Lock()  # quick keys reach the bank in their order
-        self._undoable: deque[tuple[str, Callable[[], object]]] = deque(maxlen=UNDO_DEPTH)
+        self._undoable: deque[tuple[str, TakeBack]] = deque(maxlen=UNDO_DEPTH)
 
     def start(self, action: str, memories: Memories, *arguments: object) -> None:
         async def work() -> None:
@@ -61,10 +63,16 @@ class Curator:
         text = await self._ask(Prompt("Add a memory", placeholder="In your own words: I am allergic to cats"))
         if not text or not text.strip():
             return False
-        self._say("Adding…")
         memory = await self._in_turn(lambda: self._bank.remember(text))
-        self._done("Added 1 memory", partial(self._bank.erasure.discard, [memory.id]))
+        self._done("Added 1 memory", partial(self._withdraw, memory.id))
         return True
+
+    def _withdraw(self, memory_id: str) -> list[Memory]:
+        """Undoes an add, unless the memory has since been pinned, edited or said again."""
+        found = browsing.stored(self._bank.shelf, [memory_id])
+        going = [memory for memory in found if not (memory.pinned or memory.edited or memory.sources[1:])]
+        self._bank.erasure.discard(_ids(going))
+        return going
 
     async def pin(self, memories: Memories) -> bool:
         def toggle(ids: list[str]) -> str:
@@ -86,7 +94,6 @@ class Curator:
             )
         if text is None or text == before:
             return False
-        self._say("Saving…")
         return await self._change([memory], "Edited", lambda ids: self._curation.edit(ids[0], text))
 
     async def topic(self, memories: Memories) -> bool:
@@ -110,7 +117,7 @@ class Curator:
     async def restore(self, memories: Memories) -> bool:
         now = moment()
         if not (waning := [memory for memory in memories if memory.state(now) != "active"]):
-            self._say("Nothing to restore: still active.")
+            self._status.say("Nothing to restore: still active.")
             return False
         return await self._change(waning, "Restored", self._curation.restore)
 
@@ -152,31 +159,31 @@ class Curator:
         if not await self._ask(ForgetScreen(self._bank, memories)):
             return False
         self._undoable.clear()  # it holds old wordings
-        self._say("Forgotten for good.")
+        self._status.say("Forgotten for good.")
         return True
 
     async def undo(self, _: Memories) -> bool:
         await self._in_turn(lambda: None)  # an action that is still being written is the one meant
         if not self._undoable:
-            self._say("Nothing to undo.")
+            self._status.say("Nothing to undo.")
             return False
         what, take_back = self._undoable.pop()
-        is_spared = await self._in_turn(take_back) == []
-        self._say(
+        is_spared = not await self._in_turn(take_back)
+        self._status.say(
             "Not undone: it has changed since." if is_spared else f"Undone: {what[0].lower()}{what[1:]}."
         )
         return True
 
     async def copy(self, memories: Memories) -> bool:
         self._owner.app.copy_to_clipboard("\n".join(printable(memory.text) for memory in memories))
-        self._say(f"Copied {tally(len(memories))}.")
+        self._status.say(f"Copied {tally(len(memories))}.")
         return False
 
     async def jump(self, memories: Memories, number: int = 0) -> bool:
         if quotes := (await self._detail(memories[0])).quotes[number:]:
             self._owner.post_message(JumpToEvent(quotes[0].event.chat_id, quotes[0].event.id))
         else:
-            self._say("No chat holds this memory.")
+            self._status.say("No chat holds this memory.")
         return False
 
     async def _ask(self, dialog: Screen[Answer]) -> Answer | None:
@@ -187,12 +194,13 @@ class Curator:
     async def _pick(self, title: str, options: Sequence[tuple[str, Answer]], if_none: str) -> Answer | None:
         if options:
             return await self._ask(Choose(title, options))
-        self._say(if_none)
+        self._status.say(if_none)
         return None
 
     async def _in_turn(self, job: Callable[[], Answer]) -> Answer:
         async with self._turn:
-            return await off_thread(job)
+            with self._status.working():
+                return await off_thread(job)
 
     async def _detail(self, memory: Memory) -> Detail:
         bank = self._bank
@@ -222,9 +230,9 @@ class Curator:
         self._done(what, lambda: self._curation.revert(changes))
         return True
 
-    def _done(self, what: str, take_back: Callable[[], object]) -> None:
+    def _done(self, what: str, take_back: TakeBack) -> None:
         self._undoable.append((what, take_back))
-        self._say(f"{what}. z undoes.")
+        self._status.say(f"{what}. z undoes.")
 
 
 def _ids(memories: Memories) -> list[str]:

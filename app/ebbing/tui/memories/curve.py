@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import groupby
+from operator import itemgetter
 
 from textual.content import Content
 from textual.widget import Widget
@@ -43,9 +45,10 @@ class CurvePlot(Widget):
         super().__init__()
         self._memory: Memory | None = None
         self._ahead: datetime | None = None
+        self._by_width: dict[int, Content] = {}
 
     def show(self, memory: Memory | None, ahead: datetime | None) -> None:
-        self._memory, self._ahead = memory, ahead
+        self._memory, self._ahead, self._by_width = memory, ahead, {}
         self.display = memory is not None
         self.refresh(layout=True)
 
@@ -56,7 +59,9 @@ class CurvePlot(Widget):
         return self._drawn(self.size.width)
 
     def _drawn(self, width: int) -> Content:
-        return plot(self._memory, width, moment(), self._ahead) if self._memory else Content()
+        if self._memory and width not in self._by_width:
+            self._by_width[width] = plot(self._memory, width, moment(), self._ahead)
+        return self._by_width.get(width, Content())
 
 
 def plot(memory: Memory, width: int, now: datetime, ahead: datetime | None = None) -> Content:
@@ -95,7 +100,8 @@ def _area(memory: Memory, axis: _Axis, today: int) -> list[Content]:
             _cell(level * HEIGHT - row, level < memory.threshold, column - today, row == threshold_row)
             for column, level in enumerate(levels)
         ]
-        rows.append(Content.assemble(labels.get(row, " " * (MARGIN - 1)), muted("│"), *cells))
+        runs = (("".join(text for text, _ in run), style) for style, run in groupby(cells, itemgetter(1)))
+        rows.append(Content.assemble(labels.get(row, " " * (MARGIN - 1)), muted("│"), *runs))
     return rows
 
 

@@ -72,7 +72,7 @@ class Explorer(Vertical):
         self._search = Input(placeholder="/ Search", id="search", compact=True)
         self._detail, self._banner, self._status = MemoryDetail(bank), TravelBanner(), Status()
         self._empty, self._menus = Links(muted("Opening your memories…"), id="empty"), Links(id="menus")
-        self._curator = Curator(self, bank, self._after, self._status.say)
+        self._curator = Curator(self, bank, self._after, self._status)
         self._loader = Loader(self)
         self._to_top = False
         self._faded = 0
@@ -88,17 +88,19 @@ class Explorer(Vertical):
 
     def on_mount(self) -> None:
         self.reload()
+        self.call_after_refresh(self.on_resize)  # a widget mounted late may get no first Resize
         self.set_interval(REFRESH_SECONDS, self.reload)
 
     def on_resize(self) -> None:
         is_wide = self.size.width >= SIDE_BY_SIDE
         self.set_class(is_wide, "-wide")
-        self.set_class(not is_wide and self._detail.has_focus, "-open")
+        self.set_class(not is_wide and (self._detail.has_focus or self.has_class("-open")), "-open")
         tools = [link("Filter", "filter", "f"), link("Sort", "sort", "s"), link("Time travel", "travel", "T")]
         tools += [link("Add", "curate('add')", "a")]
         self._menus.update(
             row(*tools) if self.size.width >= ROOMY else row(link("Filter", "filter"), link("More", "menu"))
         )
+        self.list.on_resize()
         self._banner.show(self.ahead, self._faded, self.size.width)
         self._follow_cursor()
 
@@ -180,7 +182,7 @@ class Explorer(Vertical):
         await self.run_action(event.action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._search.has_focus if action == "leave_search" else True
+        return action != ("search" if self._search.has_focus else "leave_search")
 
     def action_curate(self, action: str) -> None:
         if self._detail.has_focus:
@@ -195,7 +197,7 @@ class Explorer(Vertical):
         if self.list.current:
             self.set_class(not self.has_class("-wide"), "-open")
             self._detail.focus()
-            self._follow_cursor()
+            self.call_after_refresh(self._follow_cursor)
 
     def _close_detail(self) -> None:
         self.remove_class("-open")

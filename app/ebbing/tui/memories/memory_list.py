@@ -11,17 +11,20 @@ from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
 from textual.geometry import Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from ebbing.memory.blanks import BLANK
 from ebbing.memory.clock import moment
 from ebbing.memory.records import Memory
 from ebbing.tui.memories.columns import PINNED, TEXT, Cell, Layout, Line, column_at, widths
 from ebbing.tui.memories.wording import shortened
 
 RIGHT_BUTTON = 3
+KEPT_LINES = 256
 LOOKS = ("plain", "muted", "track", "pin", "active", "fading", "faded", "header", "cursor", "selected")
 
 
@@ -86,6 +89,7 @@ class MemoryList(ScrollView, can_focus=True):
         self.cursor = 0
         self.selected: set[str] = set()
         self._order = ("", False)
+        self._drawn: LRUCache[tuple[object, ...], Strip] = LRUCache(KEPT_LINES)
 
     @property
     def current(self) -> Memory | None:
@@ -104,20 +108,24 @@ class MemoryList(ScrollView, can_focus=True):
         place = kept if cursor is None else cursor
         has_moved = place != self.cursor
         self.rows, self._order = rows, order
-        self.selected &= rows.places.keys()
+        self._drawn.clear()
         self._measure()
+        self.select({id for id in self.selected if id in rows.places})
         self.move_to(place, reveal=has_moved or cursor is not None)
 
     def move_to(self, place: int, *, reveal: bool = True) -> None:
+        left, height = self.cursor, len(self._lines)
         self.cursor = max(min(place, len(self.rows.memories) - 1), 0)
+        for row in (left, self.cursor):
+            self.refresh_lines((row + 1) * height, height)
         if reveal:
             self._reveal()
-        self.refresh()
         self.post_message(self.Moved())
 
     def select(self, ids: set[str]) -> None:
         self.selected = ids
-        self.move_to(self.cursor, reveal=False)
+        self.refresh()
+        self.post_message(self.Moved())
 
     def action_move(self, step: int) -> None:
         self.move_to(self.cursor + step)
@@ -137,7 +145,7 @@ class MemoryList(ScrollView, can_focus=True):
         start = self.cursor
         self.action_move(step)
         first, last = sorted((start, self.cursor))
-        self.selected.update(memory.id for memory in self.rows.memories[first : last + 1])
+        self.select(self.selected.union(memory.id for memory in self.rows.memories[first : last + 1]))
 
     def action_select_all(self) -> None:
         self.select(set() if len(self.selected) == len(self.rows.memories) else set(self.rows.places))
@@ -169,7 +177,7 @@ class MemoryList(ScrollView, can_focus=True):
             self.selected ^= {memory_id}
             return
         if memory_id not in self.selected and (on_pin or event.button == RIGHT_BUTTON):
-            self.selected = set()  # the click means this row
+            self.select(set())  # the click means this row
         if event.button == RIGHT_BUTTON:
             self.post_message(self.Clicked("menu"))
         elif on_pin:
@@ -204,6 +212,7 @@ class MemoryList(ScrollView, can_focus=True):
     def notify_style_update(self) -> None:
         super().notify_style_update()
         vars(self).pop("_looks", None)
+        self._drawn.clear()
 
     @cached_property
     def _looks(self) -> dict[str, Style]:
@@ -218,12 +227,15 @@ class MemoryList(ScrollView, can_focus=True):
         if place >= len(self.rows.memories):
             return Strip.blank(self._width, self.rich_style)
         memory = self.rows.memories[place]
-        cells = [column.cell(memory, self.rows.at) for column in line]
-        if memory.id in self.rows.flagged and TEXT in line:
-            cells[line.index(TEXT)].insert(0, ("⚑ ", "fading"))
         is_selected = memory.id in self.selected
         ground = "cursor" if place == self.cursor else "selected" if is_selected else "plain"
-        return self._strip(line, "▌" if is_selected else " ", cells, ground)
+        key = (place, line, self._width, is_selected, ground)
+        if key not in self._drawn:
+            cells = [column.cell(memory, self.rows.at) for column in line]
+            if memory.id in self.rows.flagged and TEXT in line:
+                cells[line.index(TEXT)].insert(0, ("⚑ ", "fading"))
+            self._drawn[key] = self._strip(line, "▌" if is_selected else " ", cells, ground)
+        return self._drawn[key]
 
     def _title(self, sort: str, title: str) -> Cell:
         by, descending = self._order
@@ -233,16 +245,15 @@ class MemoryList(ScrollView, can_focus=True):
 
     def _strip(self, line: Line, mark: str, cells: Sequence[Cell], ground: str) -> Strip:
         pieces = [(mark, "pin")]
+        gap = 0 if ground == "header" else 1  # a sort arrow may stand between two columns
         for cell, width in zip(cells, widths(line, self._width), strict=True):
+            width += 1 - gap
             for text, look in cell:
-                text = (
-                    shortened(text, width)
-                    if cell_len(text) > max(width, 1) or not text.isprintable()
-                    else text
-                )
+                if cell_len(text) > width or not text.isprintable() or BLANK in text:
+                    text = shortened(text, width)
                 pieces.append((text, look))
                 width -= cell_len(text)
-            pieces.append((" " * (width + 1), "plain"))
+            pieces.append((" " * (width + gap), "plain"))
         looks, behind = self._looks, self._looks[ground].bgcolor
         segments = [Segment(text, Style.from_color(looks[look].color, behind)) for text, look in pieces]
         return Strip(segments).adjust_cell_length(self._width, Style.from_color(None, behind))

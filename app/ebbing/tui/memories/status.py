@@ -1,5 +1,8 @@
 """The line under a list: what it holds, and for a moment what was just done."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from textual.content import Content
 from textual.timer import Timer
 
@@ -10,6 +13,7 @@ from ebbing.tui.memories.menus import described
 from ebbing.tui.memories.wording import tally
 
 NOTICE_SECONDS = 4
+NOTICEABLE_SECONDS = 0.3
 BULK_ACTIONS = ("pin", "topic", "expiry", "restore", "forget")
 
 
@@ -43,8 +47,18 @@ class Status(Links):
 
     def say(self, notice: str) -> None:
         self.hush()
-        self.update(Content.styled(notice, "$text-accent"))
         self._notice = self.set_timer(NOTICE_SECONDS, self.hush)
+        self.update(Content.styled(notice, "$text-accent"))
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Says so if the body takes long enough to notice, as when a model has to load."""
+        self.hush()
+        self._notice = self.set_timer(NOTICEABLE_SECONDS, lambda: self.update("Working…"))
+        try:
+            yield
+        finally:
+            self.hush()
 
     def hush(self) -> None:
         if self._notice:

@@ -48,8 +48,9 @@ class Writings(Vertical):
         self.list = MemoryList(journal_layout)
         self._page, self._status = Links(), Status()
         self._reader = Reader(self._page)
-        self._curator = Curator(self, bank, lambda _: self.reload(), self._status.say)
+        self._curator = Curator(self, bank, lambda _: self.reload(), self._status)
         self._loader = Loader(self)
+        self._open_id = ""
 
     def read(self) -> list[Memory | None]:
         raise NotImplementedError
@@ -70,6 +71,9 @@ class Writings(Vertical):
     @on(MemoryList.Moved)
     def _turn_page(self) -> None:
         written, selected = self.list.current, len(self.list.selected)
+        if written and written.id != self._open_id:
+            self._open_id = written.id
+            self._reader.scroll_home(animate=False)
         self.set_class(not written, "-empty")
         self._page.update(_page(written) if written else lines(self.EMPTY, "", muted(HOW_WRITTEN)))
         self._status.rest(Content(f"{counted(selected, 'entry', 'entries')} selected" if selected else ""))
