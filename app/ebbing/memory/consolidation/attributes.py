@@ -16,7 +16,8 @@ COUNTED = _keys("telephone rent salary weight height age birthday waking bedtime
 
 # The phrase that states one of these is also its value: "I'm single", "I cycle to work".
 SELF_VALUED = _keys(
-    "status diet commute workplace shift household grade faith units degrees reply-language reply-length reply-tone"
+    """status diet commute workplace shift household grade faith units degrees reply-language reply-length
+    reply-tone"""
 )
 
 # People may well have two, so a second one replaces the first only when it is worded as a change.
@@ -53,7 +54,7 @@ NEAR_ENOUGH = (_keys("child son"), _keys("child daughter"))
 PETS = SEVERAL - _keys("sister brother sibling son daughter child")
 
 # A weekday can be what changes; left and right only ever tell two things apart.
-TIME_AXES = _keys("day hour")
+TIME_AXES = _keys("month day hour")
 
 # Attributes that can replace one another are found under one slot.
 SLOT_OF = {"address": "home", "partner": "status", "role": "job"}

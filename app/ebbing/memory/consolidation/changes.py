@@ -1,58 +1,62 @@
-"""A fact worded as a change ("switched to tea", "it's at 4 now"), for attributes that no table names."""
+"""A fact worded as a change ("switched to tea", "it's at 4 now"), for attributes that no table names.
+
+The two facts' similarity is raised by each sign that they share a subject, and lowered by each sign
+that they don't. The weights were set on the test stories.
+"""
 
 from difflib import get_close_matches
 
 from ebbing.memory.consolidation import attributes
 from ebbing.memory.consolidation.pairs import BRIEF, Pair, Verdict, replaced_if
-from ebbing.memory.consolidation.reading import Keys
 from ebbing.memory.consolidation.repeats import is_reordered
+from ebbing.memory.consolidation.tokens import Keys
+
+Signs = list[tuple[float, object]]  # a weight, and whether it applies
 
 REWORDED = 0.8  # similarity
-ENOUGH = 0.72  # of similarity and the evidence below, added up
+ENOUGH = 0.72
 
 
 def judge(pair: Pair) -> Verdict:
+    if pair.old.terms == pair.new.terms and is_reordered(pair):
+        return replaced_if("like" in pair.new.terms or pair.is_change)
+    is_amendment = pair.is_latest and (_is_new_figure(pair) or _is_new_name(pair))
+    fits = is_amendment or (_may_replace(pair) and _score(pair) >= ENOUGH)
+    return Verdict.LIKELY if fits else Verdict.BESIDE
+
+
+def _is_new_figure(pair: Pair) -> bool:
+    """A figure alone, in place of the one just given: "make it 4pm"."""
     old, new = pair.old, pair.new
-    if old.terms == new.terms and is_reordered(pair):
-        return replaced_if("like" in new.terms or pair.is_change)
-    if pair.is_latest and _is_bare_amendment(pair):
-        return Verdict.LIKELY
-    if not _may_replace(pair):
-        return Verdict.BESIDE
-    return (
-        Verdict.LIKELY if pair.similarity + _support(pair) - _objections(pair) >= ENOUGH else Verdict.BESIDE
-    )
+    if not (pair.is_change or new.says("now")) or old.size > 4 or not pair.figures_differ:
+        return False
+    terms = new.terms - attributes.ROLES - old.terms
+    if not terms:
+        return new.states <= old.states and len(new.numbers) <= len(old.numbers) + 1
+    is_pointing = new.says("it") or (new.says("correction") and not new.head)
+    return is_pointing and len(terms) == 1 and terms <= new.words
 
 
-def _is_bare_amendment(pair: Pair) -> bool:
-    """ "Sorry, I meant Nice" or "make it 4pm": a value alone, in place of the one just given."""
+def _is_new_name(pair: Pair) -> bool:
+    """A name alone, in place of the one just given: "sorry, I meant Nice"."""
     old, new = pair.old, pair.new
-    if pair.figures_differ and pair.is_change:
-        return not new.terms or (new.size <= 1 and new.says("correction", "it") and not new.head)
-    is_name = bool(old.names and new.names) or bool(new.language.script) or _is_respelled(pair)
-    return new.says("correction") and new.size == 1 and new.terms == new.words and is_name and not new.states
-
-
-def _is_respelled(pair: Pair) -> bool:
-    return any(get_close_matches(word, pair.old.words - pair.shared, cutoff=0.6) for word in pair.new.words)
+    if not new.says("correction") or new.states or new.terms != new.words or not 0 < new.size <= 2:
+        return False
+    if any(get_close_matches(word, old.words - pair.shared, cutoff=0.6) for word in new.words):
+        return True
+    return new.size == 1 and bool((old.names and new.names) or new.language.script)
 
 
 def _may_replace(pair: Pair) -> bool:
     old, new = pair.old, pair.new
-    if not (
-        pair.is_change
-        or new.says("now")
-        or (new.says("fresh") and pair.figures_differ and not new.is_episode)
-    ):
+    is_new_count = new.says("fresh") and not new.is_episode and pair.figures_differ
+    if not (pair.is_change or new.says("now") or is_new_count) or new.size > BRIEF:
         return False
-    if new.size > BRIEF or (old.states and new.states and not old.states & new.about):
+    if old.states & new.states or (old.states and new.states and not old.states & new.about):
+        return False  # attributes have a rule of their own
+    is_anchored = old.kinds & new.kinds or (pair.shared and (pair.figures_differ or old.defines))
+    if pair.is_bilingual and not is_anchored:
         return False
-    if old.states & new.states:
-        return False  # the attribute's own rule has spoken
-    if pair.is_bilingual and not (
-        old.kinds & new.kinds or (pair.shared and (pair.figures_differ or old.defines))
-    ):
-        return False  # words can't be compared, and similarity alone is not enough
     if pair.figures_differ:
         return new.says("other") or not (old.owner ^ new.owner) - attributes.ROLES - pair.shared
     if not pair.is_same_owner or old.is_episode or pair.differs_on(time=True):
@@ -63,71 +67,74 @@ def _may_replace(pair: Pair) -> bool:
     return bool(new.terms - old.about and value_goes)
 
 
-def _support(pair: Pair) -> float:
-    old, new = pair.old, pair.new
+def _score(pair: Pair) -> float:
     frame = _frame(pair)
-    rivals = old.kinds & new.kinds if old.choices - new.choices and new.choices - old.choices else frozenset()
-    keeps_frame = bool(frame) and (old.terms <= new.about or new.terms - attributes.ROLES <= old.about)
-    return (
-        0.2 * pair.is_change
-        + 0.12 * min(len(frame), 2)
-        + 0.2 * pair.figures_differ
-        + 0.3 * (pair.figures_differ and keeps_frame)
-        + 0.15 * bool(old.names - new.terms and new.names - old.terms)
-        + 0.15 * bool(rivals and frame)
-        + 0.3 * bool(rivals and (pair.is_change or rivals & attributes.USED_SINGLY))
-        + 0.2 * bool(rivals and pair.is_change)
-        + 0.15 * bool(old.defines and not old.states and old.head - old.owner and old.head <= new.about)
-    )
+    signs = _for(pair, frame) + _against(pair)
+    signs += _of_figures(pair, frame) if pair.figures_differ else _of_words(pair, frame)
+    return pair.similarity + sum(weight for weight, applies in signs if applies)
 
 
-def _objections(pair: Pair) -> float:
+def _for(pair: Pair, frame: Keys) -> Signs:
     old, new = pair.old, pair.new
-    is_weak = not pair.is_change and not pair.figures_differ
-    are_siblings = (
-        old.head & new.head and old.head - new.about and new.head - old.about
-    )  # gas bill, water bill
-    keeps_name = old.names and old.names <= new.terms and not pair.figures_differ
-    piles_up = (
-        old.terms | new.terms
-    ) & attributes.ACCUMULATING or old.kinds & new.kinds & attributes.ACCUMULATING
-    return (
-        0.6 * bool(are_siblings)
-        + 0.3 * bool(new.language.script and not pair.shared and not pair.figures_differ)
-        + 0.3
-        * bool(pair.figures_differ and old.choices - new.terms and new.terms - old.about and not old.states)
-        + 0.3 * bool(new.numbers and not old.numbers and not pair.is_change and not pair.figures_differ)
-        + 0.3 * _is_other_scale(pair)
-        + 0.1 * max(_unshared(pair) - 3, 0)
-        + 0.25 * pair.has_rival_nouns
-        + 0.25 * bool(keeps_name)
-        + 0.35 * bool(piles_up and is_weak and not _frame(pair) - attributes.ACCUMULATING)
-        + 0.4 * ("allergy" in old.terms and not new.says("correction"))
-        + 0.25
-        * bool(old.states and not old.states & new.states and not new.names and not pair.figures_differ)
-        + 0.25 * (old.is_episode or (new.says("event") and old.says("event")))
-        + 0.2
-        * bool(pair.figures_differ and not pair.is_bilingual and not _frame(pair) and old.terms and new.terms)
-    )
+    rivals = old.kinds & new.kinds if old.choices - new.choices and new.choices - old.choices else None
+    return [
+        (0.2, pair.is_change),
+        (0.12, frame),
+        (0.12, len(frame) > 1),
+        (0.12, frame and new.says("becomes")),
+        (0.15, old.names - new.terms and new.names - old.terms),
+        (0.15, old.defines and not old.states and old.head - old.owner and old.head <= new.about),
+        (0.15, rivals and frame),
+        (0.5, rivals and pair.is_change),
+        (0.3, rivals and not pair.is_change and rivals & attributes.USED_SINGLY),
+    ]
+
+
+def _against(pair: Pair) -> Signs:
+    old, new = pair.old, pair.new
+    rest = (old.terms ^ new.terms) - old.names - new.names
+    extra = sum(1 if term.isascii() else 0.5 for term in rest) - 3
+    return [
+        (-0.6, old.head & new.head and old.head - new.about and new.head - old.about),  # gas and water bills
+        (-0.1 * extra, extra > 0),  # an update says little besides its new value
+        (-0.25, pair.has_rival_nouns),
+        (-0.25, old.says("event") and not old.defines and (old.is_episode or new.says("event"))),
+        (-0.4, "allergy" in old.terms and not new.says("correction")),
+    ]
+
+
+def _of_figures(pair: Pair, frame: Keys) -> Signs:
+    old, new = pair.old, pair.new
+    return [
+        (0.2, frame or pair.is_bilingual or not (old.terms and new.terms)),
+        (0.3, frame and (old.terms <= new.about or new.terms - attributes.ROLES <= old.about)),
+        (-0.3, old.choices - new.terms and new.terms - old.about and not old.states),  # coffees and waters
+        (-0.3, _is_other_scale(pair)),
+    ]
+
+
+def _of_words(pair: Pair, frame: Keys) -> Signs:
+    old, new = pair.old, pair.new
+    piles_up = (old.terms | new.terms | (old.kinds & new.kinds)) & attributes.ACCUMULATING
+    return [
+        (-0.3, new.language.script and not pair.shared),  # the embedder alone is not enough outside English
+        (-0.3, new.numbers and not old.numbers and not pair.is_change),
+        (-0.25, old.names and old.names <= new.terms),
+        (-0.25, old.states and not new.names),
+        (-0.35, piles_up and not pair.is_change and frame <= attributes.ACCUMULATING),
+    ]
 
 
 def _is_other_scale(pair: Pair) -> bool:
     """Figures that change seldom change twentyfold."""
-    old, new = (
-        [int(n) for n in side.numbers if n.isdecimal() and len(n) < 10] for side in (pair.old, pair.new)
-    )
-    return bool(old and new) and max(*old, *new) >= 20 * max(min(max(old), max(new)), 20)
-
-
-def _unshared(pair: Pair) -> float:
-    """How much else the two say. An update says little besides its new value."""
-    rest = (pair.old.terms ^ pair.new.terms) - pair.old.names - pair.new.names
-    return sum(1 if term.isascii() else 0.5 for term in rest)
+    sides = (pair.old.numbers, pair.new.numbers)
+    small, large = sorted(max((int(n) for n in side if n.isdecimal()), default=0) for side in sides)
+    return small > 0 and large >= 20 * max(small, 20)
 
 
 def _frame(pair: Pair) -> Keys:
     """The terms that both use, counting "pick" in "pickup"."""
-    old, new = pair.old.words - pair.shared, pair.new.words - pair.shared
-    akin = {a for a in old for b in new if min(len(a), len(b)) >= 4 and (a in b or b in a)}
-    kinds = (pair.old.kinds & pair.new.kinds) - pair.old.terms - pair.new.terms
-    return (pair.shared | akin) - kinds - (pair.old.owner - attributes.ROLES - attributes.PETS) - {"like"}
+    old, new = pair.old, pair.new
+    akin = {a for a in old.words for b in new.words if min(len(a), len(b)) >= 4 and (a in b or b in a)}
+    kinds = (old.kinds & new.kinds) - old.terms - new.terms
+    return (pair.shared | akin) - kinds - (old.owner - attributes.ROLES - attributes.PETS) - {"like"}

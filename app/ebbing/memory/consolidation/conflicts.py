@@ -18,7 +18,7 @@ def _is_apart(pair: Pair) -> bool:
     old, new = pair.old, pair.new
     if new.says("unsure") and not new.says("ended", "change"):
         return True
-    if pair.is_correction and pair.is_latest:
+    if pair.is_correction and pair.is_latest and not old.says("unsure"):
         return False
     return (old.says("past") and not old.says("now", "change")) or pair.differs_on(time=False)
 
@@ -29,7 +29,7 @@ def _is_rival(pair: Pair) -> bool:
     is_history = new.says("past", "long ago") and not new.says("now", "correction")
     if is_history and (new.says("long ago") or not new.says("change")):
         return False
-    is_musing = pair.old.says("unsure") and not pair.is_change
+    is_musing = pair.old.says("unsure") and not pair.new.says("change")
     return not is_musing and not new.says("addition", "unsure") and not pair.is_lopsided
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ebbing.memory.consolidation import attributes
-from ebbing.memory.consolidation.reading import Keys, Reading, read
-from ebbing.memory.consolidation.tokens import ISO_DATE
+from ebbing.memory.consolidation.reading import Reading, read
+from ebbing.memory.consolidation.tokens import ISO_DATE, Keys
 
 STOP = re.compile(r"(?<=[.,;!?。、，！？])")
 NEARBY = 60  # characters on either side of the fact
@@ -20,16 +20,16 @@ def as_said(text: str) -> str:
 
 def in_context(text: str, message: str, year: int, known: Sequence[Reading]) -> Reading:
     reading = read(text)
-    if any(len(number) == 4 and "1900" < number < str(year - 1) for number in reading.numbers):
-        reading = _as_history(reading)
+    if _is_long_ago(reading, year):
+        reading = replace(reading, cues=reading.cues | {"long ago"})
     if around := _neighbours(text, message):
         reading = _with_neighbours(reading, read(around))
     return _with_relation(reading, known)
 
 
-def _as_history(fact: Reading) -> Reading:
-    """ "I moved to Riga in 2009" is no news; "I bought a 2009 Saab" is."""
-    return replace(fact, cues=fact.cues | {"long ago"}) if "year" in fact.measures else fact
+def _is_long_ago(fact: Reading, year: int) -> bool:
+    """There is no news in "I moved to Riga in 2009", as there is in "I bought a 2009 Saab"."""
+    return "year" in fact.measures and any(len(n) == 4 and "1900" < n < str(year - 1) for n in fact.numbers)
 
 
 def _neighbours(text: str, message: str) -> str:
@@ -56,7 +56,7 @@ def _with_neighbours(fact: Reading, around: Reading) -> Reading:
 
 
 def _with_relation(fact: Reading, known: Sequence[Reading]) -> Reading:
-    """ "Emeric moved" is about the brother, if a memory calls the brother Emeric."""
+    """Reads "Emeric moved" as about the brother, if a memory calls the brother Emeric."""
     subject = fact.head & fact.words
     if not fact.owner and subject:
         for other in known:

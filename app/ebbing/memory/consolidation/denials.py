@@ -1,8 +1,8 @@
-"""One fact says that the other is untrue or over: "I don't run any more", "sold the car"."""
+"""One fact says that the other is untrue or over: "I don't run any more", "my cat died"."""
 
 from ebbing.memory.consolidation import attributes
 from ebbing.memory.consolidation.pairs import Pair, Verdict, axes_of, replaced_if
-from ebbing.memory.consolidation.reading import Keys
+from ebbing.memory.consolidation.tokens import Keys
 
 FEELINGS = frozenset({"like", "dislike"})
 CLOSE = 0.45  # similarities
@@ -11,7 +11,7 @@ SAME = 0.65
 
 def judge(pair: Pair) -> Verdict:
     old, new = pair.old, pair.new
-    if old.denials:
+    if old.denials and not any(denied & old.affirmed - old.owner - FEELINGS for denied in new.denials):
         return replaced_if(_is_resumed(pair))
     if pair.differs_on(time=True) and not pair.is_change and not new.says("event"):
         return Verdict.BESIDE
@@ -42,11 +42,8 @@ def _against(pair: Pair, denied: Keys) -> Verdict:
         subject = new.owner
     if not subject or ("status" in denied and not old.words & subject):
         return Verdict.BESIDE
-    if (
-        old.states & {"job", "school", "home"}
-        and not subject & (old.names | old.states)
-        and old.words - subject
-    ):
+    is_about_a_place = old.states & {"job", "school", "home"} and old.words - subject
+    if is_about_a_place and not subject & (old.names | old.states):
         return Verdict.BESIDE  # quitting coffee is not quitting the coffee shop
     return _ending(pair, subject) if new.says("ended") else _negation(pair, subject, denied)
 
@@ -56,15 +53,13 @@ def _negation(pair: Pair, subject: Keys, denied: Keys) -> Verdict:
     old, new = pair.old, pair.new
     if new.is_episode or old.is_episode or axes_of(new.qualifiers) - axes_of(old.qualifiers):
         return Verdict.BESIDE
-    if bool(denied & FEELINGS) != bool(old.terms & FEELINGS) and not (
-        new.says("now", "change") and not old.states
-    ):
-        return Verdict.BESIDE
+    is_other_verb = bool(denied & FEELINGS) != bool(old.terms & FEELINGS)
+    if is_other_verb and (old.states or not new.says("now", "change")):
+        return Verdict.BESIDE  # not liking my car is not giving it up
     if pair.is_bilingual:
         nouns = subject - new.words
-        return replaced_if(
-            bool(nouns) and nouns <= old.about and (nouns == subject or pair.similarity >= SAME)
-        )
+        is_vouched = nouns == subject or pair.similarity >= SAME
+        return replaced_if(bool(nouns) and nouns <= old.about and is_vouched)
     is_whole = old.size <= len(subject) + 2 or pair.similarity >= CLOSE
     return replaced_if(subject <= old.about and is_whole)
 

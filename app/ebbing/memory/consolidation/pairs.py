@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from ebbing.memory.consolidation import attributes
-from ebbing.memory.consolidation.reading import Keys, Reading
-
+from ebbing.memory.consolidation.reading import Reading
+from ebbing.memory.consolidation.tokens import Keys
 
 RELATED = 0.35  # similarity
 BRIEF = 7  # terms; a longer memory says more than any one update can undo

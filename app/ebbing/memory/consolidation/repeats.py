@@ -1,8 +1,9 @@
 """Whether a fact says nothing that a memory does not already say."""
 
+from ebbing.memory.consolidation import attributes
 from ebbing.memory.consolidation.pairs import Pair
 
-PARAPHRASE = 0.7
+PARAPHRASE = 0.7  # similarities
 TRANSLATION = 0.87
 SAME_SENTENCE = 0.95
 
@@ -33,6 +34,8 @@ def _is_paraphrase(pair: Pair) -> bool:
         return False
     if old.says("change") and old.words - new.words:  # "from Oslo to Lyon" holds "Oslo" but does not say it
         return pair.similarity >= SAME_SENTENCE
+    if new.terms & attributes.ACCUMULATING and old.words - new.words:
+        return False  # peanuts are not peanut oil
     if old.denials and new.affirmed - old.affirmed:
         return False
     return pair.cosine >= PARAPHRASE or new.about == old.about
@@ -45,7 +48,6 @@ def _is_translation(pair: Pair) -> bool:
     agree = new.people == old.people and new.states == old.states and latin <= old.words
     nouns = new.terms - new.words
     is_covered = nouns <= old.about and new.size <= old.size + 1
-    similarity = (
-        pair.similarity if new.words else pair.cosine
-    )  # with no unknown word, the tables vouch for it
+    # With no unknown word on either side, the tables vouch for the embedder.
+    similarity = pair.similarity if new.words | old.words else pair.cosine
     return agree and is_covered and not pair.is_change and similarity >= TRANSLATION

@@ -2,15 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ebbing.memory.consolidation import phrases
 from ebbing.memory.consolidation.attributes import SELF_VALUED
-from ebbing.memory.consolidation.cues import LANGUAGES, Language
+from ebbing.memory.consolidation.cues import Language
 
 LONGEST = 600  # characters read; a fact is a clause or two
 ISO_DATE = re.compile(r"\s*\((\d{4}-\d\d(?:-\d\d)?)[^)]*\)")
+WORDS = ("word", "name")
+TERMS = (*WORDS, "people", "nouns")
 IDEOGRAPHIC = re.compile("[一-鿿가-힣]{3,}")
 
 
@@ -22,10 +24,15 @@ class Token(NamedTuple):
 
 
 Clause = list[Token]
+Keys = frozenset[str]
 
 
-def language_of(text: str) -> Language:
-    return next(language for language in LANGUAGES if re.search(language.script, text))
+def keys(tokens: Iterable[Token], *tables: str) -> Keys:
+    return frozenset([token.key for token in tokens if token.table in tables])
+
+
+def is_within(token: Token, tokens: list[Token], table: str) -> bool:
+    return any(t.table == table and t.start <= token.start and token.end <= t.end for t in tokens)
 
 
 def clauses(text: str, language: Language) -> list[Clause]:

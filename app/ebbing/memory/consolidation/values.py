@@ -2,7 +2,8 @@
 
 from ebbing.memory.consolidation import attributes
 from ebbing.memory.consolidation.pairs import BRIEF, Pair, Verdict, axes_of, replaced_if
-from ebbing.memory.consolidation.reading import Keys, Reading
+from ebbing.memory.consolidation.reading import Reading
+from ebbing.memory.consolidation.tokens import Keys
 
 UNRELATED = 0.15  # similarities
 ALIKE = 0.65
@@ -18,7 +19,8 @@ def _attribute(pair: Pair) -> Verdict:
     if not common or not pair.is_same_owner or not _is_same_holder(pair):
         return Verdict.BESIDE
     is_dated = pair.is_cued or new.says("event") or "birthday" in common
-    if "day" in axes_of(old.qualifiers ^ new.qualifiers) and not is_dated:
+    is_other_time = "day" in axes_of(old.qualifiers ^ new.qualifiers) or pair.differs_on(time=True)
+    if is_other_time and not is_dated and "shift" not in common:
         return Verdict.BESIDE  # up at 6 on weekdays, at 9 on Sundays
     if common == {"home"} and not _is_same_grain(pair):
         return Verdict.BESIDE
@@ -69,18 +71,19 @@ def _is_same_grain(pair: Pair) -> bool:
         return False  # "moved to Bitwarden"
     old, new = (side.kinds & attributes.PLACES for side in (pair.old, pair.new))
     if pair.is_cued and "dwelling" in new - old:
-        return bool(pair.new.names) or (
-            bool(pair.new.words - pair.new.choices) and not pair.new.says("remark")
-        )
+        names_a_place = pair.new.words - pair.new.choices and not pair.new.says("remark")
+        return bool(pair.new.names or names_a_place)
     are_named = pair.old.names - pair.old.choices and pair.new.names - pair.new.choices
     return pair.is_cued or old == new or bool(are_named and "street" not in old ^ new)
 
 
 def _definition(pair: Pair) -> Verdict:
-    """ "My X is A", then "my X is B", for any X."""
+    """The same "my X is …" with another value, for any X."""
     old, new = pair.old, pair.new
-    if "favourite" in old.head and pair.is_cued and old.head - {"favourite"} and old.head <= new.terms:
-        is_news = new.terms - old.terms and not new.is_episode and (new.head <= old.head or not new.head)
+    if pair.differs_on(time=True):
+        return Verdict.BESIDE
+    if pair.is_cued and {"favourite"} < old.head <= new.terms:
+        is_news = new.terms - old.terms and not new.is_episode and new.head <= old.head
         return replaced_if(bool(is_news) and old.owner == new.owner and not new.denials)
     if not (old.defines and new.defines) or old.head - {"name"} != new.head - {"name"}:
         return Verdict.BESIDE

@@ -4,8 +4,8 @@ from ebbing.memory.consolidation.cues.language import Language
 
 ADVERB = "(|now|currently|still|actually|just|mostly|usually)"
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-MONTH = """(january|february|march|april|june|july|august|september|october|november|december|jan|feb|mar|apr
-    |jun|jul|aug|sep|sept|oct|nov|dec)"""
+MONTHS = "january february march april june july august september october november december"
+MONTH = f"({MONTHS.replace(' ', '|')}|jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec)"
 NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve"
 TRADE = """(nurse|teacher|engineer|developer|programmer|designer|accountant|lawyer|doctor|chef|barista|waiter
     |waitress|student|manager|analyst|scientist|researcher|professor|consultant|architect|pharmacist|editor
@@ -15,6 +15,9 @@ TRADE = """(nurse|teacher|engineer|developer|programmer|designer|accountant|lawy
     |writer|copywriter|illustrator|photographer|realtor|agent|assistant|secretary|technician|officer|clerk
     |auditor|banker|solicitor|paralegal|farmer|gardener|hairdresser|barber|courier|soldier|social worker|dev
     |tester|marketer|buyer|planner|administrator|coordinator|specialist|founder|freelancer)"""
+TONGUE = """(english|french|german|spanish|italian|portuguese|japanese|korean|chinese|mandarin|russian|arabic
+    |dutch|swedish|greek|turkish|polish|hindi)"""
+FAITH = "(catholic|christian|muslim|jewish|buddhist|hindu|atheist|agnostic)"
 
 PEOPLE = {
     "mother": "mother|mom|mum|mama|mommy|mummy",
@@ -42,7 +45,7 @@ PEOPLE = {
     "dog": "dog(|s)|puppy|pup",
     "cat": "cat(|s)|kitten|kitty",
     **{pet: f"{pet}(|s)" for pet in ("rabbit", "hamster", "parrot", "goldfish", "horse", "turtle")},
-    "boss": "boss|manager|supervisor|team lead",
+    "boss": "line manager|boss|manager|supervisor|team lead",
     "doctor": "doctor|gp|physician|doc",
     "dentist": "dentist",
     "therapist": "therapist|counsel(or|lor)|psychiatrist",
@@ -108,8 +111,8 @@ STATES = {
         |(i|we|have|just|,) (moved|relocated) > ,|(am|are) in a (|*) (house|flat|apartment) in|moved from * to
         |moved in with|(home|house|flat|apartment|place) is {ADVERB} (in|on|at)|new (flat|apartment|place) in
         |new (house|home) in|home is|call * home|(the|our|my) move to""",
-    "household": """(live|lives|living) (with|alone|on my own|by myself)|moved (|back) in (with|together)
-        |share a (flat|house|apartment) with""",
+    "household": """moved (into a|out)|(live|lives|living) (with|alone|on my own|by myself)
+        |moved (|back) in (with|together)|share a (flat|house|apartment) with""",
     "job": f"""(work|works|working) {ADVERB} (at|for)|(work|works|working) as * (at|for)|employed (at|by)
         |(job|position|role|gig) (at|with)|(got|have|started|landed|found|,) (|a) new (job|gig)
         |(changed|switched) (jobs|companies)|(started|starting) (at|work at)|(have|has) worked (at|for)
@@ -123,7 +126,8 @@ STATES = {
         |by (trade|profession)|retired|unemployed""",
     "team": "(am|is|work) (on|in) the * (team|department)|(moved|transferred) to * (team|department)",
     "boss": "report(|s|ing) (|now) to",
-    "school": """(study|studies|studying|student|enrolled) at|attends|(transferred|transferring) to
+    "school": """(freshman|sophomore|junior|senior|undergrad) at|(study|studies|studying|student|enrolled) at
+        |attends|(transferred|transferring) to
         |(go|goes|going) to * (school|university|college|primary|elementary|high|academy|nursery)|graduated
         |(changed|switched) schools|started at * (school|primary|academy|college|university)""",
     "major": "major(|s|ing) in|(changed|switched) (|my) major(|s)",
@@ -146,10 +150,10 @@ STATES = {
     "height": "# (cm|feet|foot) tall|am # (cm|foot)",
     "salary": "(earn|earns|earning)|(make|makes|making) * (a|per) (year|month|hour)|got a (raise|pay rise)",
     "rent": "pay * (in|for) rent|pay # rent",
-    "status": f"""(am|is|are) {ADVERB} (single|married|engaged|divorced|separated|widowed)|single (again|now)
-        |(got|gotten|newly|happily) (married|engaged|divorced)|divorced|broke up|broken up|split up
-        |(am|is|started) seeing a (guy|girl|man|woman)|remarried|tied the knot|dating|in a relationship
-        |(have|got) a (|new) (girlfriend|boyfriend)|seeing someone|dumped me""",
+    "status": f"""not together|(am|is|are) {ADVERB} (single|married|engaged|divorced|separated|widowed)
+        |single (again|now)|(got|gotten|newly|happily) (married|engaged|divorced)|divorced|broke up|broken up
+        |split up|(am|is|started) seeing a (guy|girl|man|woman)|remarried|tied the knot|dating
+        |in a relationship|(have|got) a (|new) (girlfriend|boyfriend)|seeing someone|dumped me""",
     "diet": f"""(am|is|went|gone|became|been|turned|being) {ADVERB} (|a|fully|strictly) (vegan|vegetarian)
         |pesc(a|e)tarian|veggie now|omnivore|flexitarian|(eat|eats|eating) (meat|fish|chicken) (again|now)
         |(started|back to) eating (meat|fish|chicken)""",
@@ -161,16 +165,15 @@ STATES = {
     "shift": "(work|working|on|to) (|the) (nights|days|night shift|day shift|night shifts|day shifts)",
     "waking": "(wake|wakes|waking|get|gets|getting) up at|(am|alarm is) up at|alarm * #",
     "bedtime": "(go|goes|going) to (bed|sleep) (at|around|by)|in bed by",
-    "reply-language": """(reply|answer|respond|replies|answers|speak|talk) (|to me|me|only) in
-        (english|french|german|spanish|italian|portuguese|japanese|korean|chinese|dutch)""",
+    "reply-language": f"(reply|answer|respond|replies|answers|talk) (|to me|me|only) in {TONGUE}",
     "reply-length": """(answers|replies|responses) (|very) (short|brief|concise|long|detailed)
         |be (brief|concise)
-        |(short|shorter|brief|concise|long|longer|detailed|thorough) (answers|replies|responses|explanations)""",
+        |(short|shorter|brief|concise|long|longer|detailed) (answers|replies|responses|explanations)""",
     "reply-tone": "be (|more) (formal|informal|casual|polite)|(formal|informal|casual) (tone|language)",
     "units": "metric|imperial",
     "degrees": "celsius|fahrenheit",
     "timezone": "(am|are) on * time > (now|,)",
-    "faith": """(am|is|became|converted to) (|a|an) (catholic|christian|muslim|jewish|buddhist|hindu|atheist|agnostic)""",
+    "faith": f"(am|is|became|converted to) (|a|an) {FAITH}",
     "pronouns": "pronouns",
     "reading": "(am|currently|now|started) reading",
 }
@@ -184,8 +187,7 @@ KINDS = {
         |pilates|badminton|squash|padel|cycling|run(|ning)|jog(|ging)|boxing|judo|karate|rugby|volleyball
         |rowing""",
     "instrument": "piano|guitar|violin|cello|drums|bass|flute|saxophone|ukulele|trumpet|clarinet|viola",
-    "language": """english|french|german|spanish|italian|portuguese|japanese|korean|chinese|mandarin|russian
-        |arabic|dutch|swedish|greek|turkish|polish|hindi""",
+    "language": TONGUE,
     "colour": "red|blue|green|yellow|purple|pink|black|white|gr(e|a)y|brown|blond(|e)|silver|teal|ginger",
     "dwelling": "flat|apartment|house|studio|dorm|cottage|bungalow|condo|houseboat|cabin|van",
     "street": "street|road|avenue|lane|drive ,|rue|floor|boulevard",
@@ -213,6 +215,8 @@ QUALIFIERS = {
     "way:out": "outbound|outward|departure",
     "way:back": "return|inbound",
     **{f"day:{day}": f"{day}(|s)" for day in DAYS},
+    **{f"month:{month}": month for month in MONTHS.split()},
+    "month:may": "(in|to|until|of) may|may #",
     "day:weekday": "weekday(|s)|during the week",
     "day:weekend": "weekend(|s)",
     "hour:morning": "morning(|s)|breakfast",
@@ -224,8 +228,8 @@ QUALIFIERS = {
 MEASURES = {
     "money": "($|€|£|¥) # (|k)|# (dollars|euros|euro|pounds|quid|bucks|yen|k|grand|€|usd|eur)",
     "time": "# (am|pm|oclock)|(half|quarter) (past|to) #|noon|midnight",
-    "date": f"{MONTH} (|the) # (|st|nd|rd|th)|# (|st|nd|rd|th) (|of) {MONTH}|may # (|st|nd|rd|th)"
-    "|# (|st|nd|rd|th) (|of) may|the # (st|nd|rd|th)",
+    "date": f"""{MONTH} (|the) # (|st|nd|rd|th)|# (|st|nd|rd|th) (|of) {MONTH}|may # (|st|nd|rd|th)
+        |# (|st|nd|rd|th) (|of) may|the # (st|nd|rd|th)""",
     "weight": "# (kg|kilos|kilo|lbs|lb|stone)",
     "dose": "# (mg|mcg|ml|iu|units|milligrams|micrograms)",
     "length": "# (km|miles|cm|metres|meters|feet|inches)",
@@ -235,7 +239,8 @@ MEASURES = {
 }
 
 CUES = {
-    "change": """instead|instead of|switch(ed|ing)|switch > (to|from)|made the (jump|switch|move)
+    "change": """(ditched|dropped|dumped|left|sold) * for|rebook(|ed)|revised|(go|going|went|gone|am) back to
+        |make (it|that) #|instead|instead of|switch(ed|ing)|switch > (to|from)|made the (jump|switch|move)
         |(gone|went) over to|ported|slipped to|grown to|grew to|(fell|jumped|climbed|shrank|shrunk) to
         |overtaken|refinanced|remortgaged|cut my hair|finished moving|retrained|swapped|chang(ed|ing) (|it) to
         |changed|replac(ed|ing)|traded|upgraded|downgraded|renamed|rescheduled|postponed|pushed (|back)
@@ -262,11 +267,11 @@ CUES = {
         |turns out|in fact|mixed up|make that|update ,|after all""",
     "addition": """also|another|too ,|as well|additional(|ly)|in addition|on top of|besides|(a|my) second
         |other|extra|not only|on the side|one of|plus|both|alongside|sometimes|added|one more""",
-    "ended": """instead of|no longer|anymore|no more|quit(|ting)|stopped|(give|gave|given|giving) (|*) up
-        |(got|had) (my|the) * (off|out|removed) > ,|sold|cancel(l|)ed|(got|gotten) rid of|ditched
-        |dropped (|out)|(i|have|he|she|just|,) left|resigned|died|passed away|passed ,|(gave|given) (|*) away
-        |put (|*) (down ,|to sleep)|rehomed|broke up|broken up|split up|divorced|ended|called off
-        |is (off|over) ,|(came|come|am|went|gone|me) off|finished|done with|paid off
+    "ended": """not together|(left|quit) > ,|instead of|no longer|anymore|no more|quit(|ting)|stopped
+        |(give|gave|given|giving) (|*) up|(got|had) (my|the) * (off|out|removed) > ,|sold|cancel(l|)ed
+        |(got|gotten) rid of|ditched|dropped (|out)|(i|have|he|she|just|,) left|resigned|died|passed away
+        |passed ,|(gave|given) (|*) away|put (|*) (down ,|to sleep)|rehomed|broke up|broken up|split up
+        |divorced|ended|called off|is (off|over) ,|(came|come|am|went|gone|me) off|finished|done with|paid off
         |closed (my|the|our) * (account|shop|business)|scrapped|(grew|grown) out of|outgr(ew|own)|recovered
         |healed|cleared up|(is|are) gone|moved out|graduated|stolen|laid off|fired|sacked
         |lost (my|our) (job|dog|cat|phone) > ,|lost interest|ran away|(is|s|got) (fixed|repaired)|fell through
@@ -297,21 +302,23 @@ GRAMMAR = {
     "becomes": "(changed|switched|moved|swapped) * to",
     "from": "(changed|switched|moved|went|gone|migrated|upgraded) (|*) from > * to",
     "self": "i|we|me",
-    "mine": ", (my|our)",
+    "mine": "my|our",
     "other": "he|she|his|her",
-    "it": ", (it|that)|(make|made|moved|changed|pushed|raised|upped) (it|that)",
+    "it": """(raised|lowered|bumped|dropped|cut|put|brought|switched|upped) (it|me)|now it|, (it|that)
+        |(make|made|moved|changed|pushed|raised|upped) (it|that)""",
     "link": """is|are|(he|she|it|that|name|who) s|s > (#|called|a|an|on|at|in|$)|will be|goes by|has been
         |have been""",
-    "inverse": "(is|as) (|now) (my|our)|is > home",
+    "inverse": "(is|as) (|now) > (my|our)|is > home",
     "joint": "and|but|because|since|so|though|although|while|after|when|which|instead of|rather than",
     "with": "(with|for|to|from|at|near|of|by|like|than|about|visit|visiting) (|my|our|the|a|an)",
     "some": "a|an|some",
 }
 
-FILLER = """a|an|the|my|our|his|her|their|its|mine|your|you|it|this|that|these|those|there|here|s|am|is|are|be
-    |been|being|was|were|do|does|did|have|has|had|having|will|would|can|get|gets|got|go|goes|gone|went|to|of
-    |in|on|at|by|for|with|from|as|into|up|down|out|off|over|back|about|around|or|than|then|just|really|very
-    |still|so|quite|pretty|much|all|every|each|per|only|always|usually|mostly|normally|finally|officially
+FILLER = """ugh|haha|omg|wow|yay|hmm|honestly|basically|apparently|luckily|unfortunately|let s|membership
+    |subscription|a|an|the|my|our|his|her|their|its|mine|your|you|it|this|that|these|those|there|here|s|am|is
+    |are|be|been|being|was|were|do|does|did|have|has|had|having|will|would|can|get|gets|got|go|goes|gone|went
+    |to|of|in|on|at|by|for|with|from|as|into|up|down|out|off|over|back|about|around|or|than|then|just|really
+    |very|still|so|quite|pretty|much|all|every|each|per|only|always|usually|mostly|normally|finally|officially
     |already|ever|please|remember|note|fyi|btw|by the way|oh|ok|okay|well|yeah|yes|no|hey|lol|um|anyway|news
     |guess what|know|they|need|(a|per|each|every) (day|night|week|month|year)|actually|doing|spelled|spelt|see
     |seeing|gave|everything|found|mentioned|reminder|them|him|us|what|who|some|any|one|ones|started|use|uses
@@ -344,7 +351,7 @@ ENGLISH = Language(
         r"\bany more\b": "anymore",
         r"\bonce a\b": "1 times a",
         r"\b(?:like|as) i (?:said|mentioned)": "",
-        r"^((?:my )?\w+) and I\b": r"we with \1",
+        r"^(?:so |well |sadly )?((?:my )?\w+) and I\b": r"we with \1",
         r"\b(she|he|they)/(\w+)": r"\1\2",
         r"\b(it|that|he|she)s\b(?! (?:name|own))": r"\1 is",
         r"'s (?=(?-i:[A-Z])\w+(?: now)?\W*$)": " is ",
