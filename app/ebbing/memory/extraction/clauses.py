@@ -11,8 +11,11 @@ from ebbing.memory.records import Span
 
 LONGEST_TITLE = 60  # characters; a longer quotation is somebody's speech
 LONGEST_LEAD = 200
+LONGEST_CLAUSE = 500
 
-_SENTENCE_END = re.compile(rf"[.!?…]+[\"”')]*(?=\s|$)|[.!?]+(?=[^\x00-\u2fff])|[。！？]+|\n+|{FORGOTTEN}+|\Z")
+_SENTENCE_END = re.compile(
+    rf"(?<![.!?…])[.!?…]+[\"”')]*(?=\s|$)|[.!?](?=[^\x00-\u2fff])|[。！？]+|\n+|{FORGOTTEN}+|\Z"
+)
 _BRACKETS = re.compile(r"\([^()\n]{1,200}\)|（[^（）\n]{1,200}）")
 _JOINT = r"(?:,(?!\d{3})|[，、;；]|[:：](?!\d)(?= |[^!-~])| [-–—]+ |—|…+|[\U0001f300-\U0001faff]+ ) *|<JOINT>|<RUN_ON>|(?<=\]) (?=<SUBJECT>)"
 _LEAD = r"(?:[\s\u3000,，、;；:：.。!！…~〜*•・–—-]|\d{1,2}[.)] |<SHIFT>|<FILLER>)*"
@@ -91,7 +94,9 @@ def _grouped(plain: str, start: int, end: int) -> Iterator[Span]:
     joints = (joint.end() for joint in cue(_JOINT).finditer(plain, start, end))
     cuts = [cut for cut in joints if start < cut < end and not HIDDEN.match(plain, cut)]
     for cut, following in zip(cuts, [*cuts[1:], end], strict=False):
-        if _begins_clause(plain[start:cut], plain[cut:following], is_last=following == end):
+        if cut - start > LONGEST_CLAUSE or _begins_clause(
+            plain[start:cut], plain[cut:following], is_last=following == end
+        ):
             yield start, cut
             start = cut
     yield start, end

@@ -77,6 +77,8 @@ class Extractor:
         }
         for clause in reading.clauses:
             skipped[clause.start] = clause.text, reading.barred.get(clause) or _why_not(clause)
+        if not skipped:  # nothing but filler
+            skipped[0] = text.strip()[:LONGEST_SHOWN], PASSING
         facts = []
         for run, fact in self._facts(reading, judged):
             topics = self._allowed(fact.topics, insisted=any(clause.to_remember for clause in run))

@@ -7,12 +7,13 @@ from ebbing.memory.extraction.clauses import Clause, split
 from ebbing.memory.extraction.cues import cue
 from ebbing.memory.extraction.facts import Message
 from ebbing.memory.extraction.framing import ROLE_PLAY, Aside, blank, set_aside
-from ebbing.memory.extraction.marks import HIDDEN
+from ebbing.memory.extraction.marks import FORGOTTEN, HIDDEN
 from ebbing.memory.extraction.requests import forget_request
 
 QUESTION = "a question"
 SECRET = "it held a secret"
 FORGET = "a request to forget"
+REMNANT = "part of something forgotten"
 TOO_MANY = "too far into a long message"
 
 MOST_CLAUSES = 100
@@ -45,22 +46,31 @@ def read(message: Message) -> Reading:
         return Reading(message, [Aside(0, len(message.text), FORGET)], [], {})
     asides = set_aside(message.text, message.previous)
     clauses = split(blank(message.text, asides))
-    barred = {clause: reason for clause in clauses if (reason := _bar(clause))}
+    barred = {clause: reason for clause in clauses if (reason := _bar(clause, message.text))}
     barred |= dict.fromkeys(clauses[MOST_CLAUSES:], TOO_MANY)
     is_answer = bool(clauses) and not asides and not barred and _is_short_answer(message.text, clauses)
     return Reading(message, asides, clauses, barred, _last_question(message.question) if is_answer else "")
 
 
-def _bar(clause: Clause) -> str:
+def _bar(clause: Clause, text: str) -> str:
     words = clause.own_words
     if HIDDEN.search(clause.text):
         return SECRET
+    if _is_remnant(clause, text):
+        return REMNANT
     if clause.to_remember:
         return ""
     if cue("<UNREAL>").search(words):
         return ROLE_PLAY
     may_tell = cue("<OWN>|<KIN>|<STANDING>|<VITAL>").search(words) and not cue("<RECALLING>").search(words)
     return QUESTION if clause.question and not may_tell else ""
+
+
+def _is_remnant(clause: Clause, text: str) -> bool:
+    """Whether forgotten words were cut out of the middle of this clause."""
+    follows = text[max(clause.start - 2, 0) : clause.start].rstrip(" ").endswith(FORGOTTEN)
+    precedes = text[clause.end : clause.end + 2].lstrip(" ").startswith(FORGOTTEN)
+    return precedes or (follows and not cue("<SUBJECT>").match(clause.text))
 
 
 def _is_short_answer(text: str, clauses: list[Clause]) -> bool:

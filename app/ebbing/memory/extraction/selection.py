@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from ebbing.memory.extraction.classifier import Verdict
 from ebbing.memory.extraction.clauses import Clause
 from ebbing.memory.extraction.cues import cue
+from ebbing.memory.extraction.marks import FORGOTTEN
 from ebbing.memory.extraction.reading import SECRET, Reading
 from ebbing.memory.records import Span
 
@@ -57,9 +58,12 @@ def _needed(clause: Clause, verdict: Verdict, reading: Reading, kept: set[Clause
     if cue("<CORRECTION>").search(reading.message.text[max(clause.start - 40, 0) : clause.end]):
         corrects_a_task = cue(r"<REQUEST>|<QUESTION>").search(reading.message.previous[:200])
         return USUAL if corrects_a_task else FAVOURED
-    if cue("<SUBJECT>").match(words) and cue("<PARTICULAR>").search(words) and not reading.asides:
+    is_first_person = cue(r"(?:[\w,]+ ){0,3}<SUBJECT>").match(words)
+    if is_first_person and cue("<PARTICULAR>").search(words) and not reading.asides:
         return FAVOURED if clause.shifts or kept else LIKELY
-    if cue("<STANDING>").search(words) and verdict.topic == "instruction":
+    if (is_first_person and clause.shifts) or (
+        verdict.topic == "instruction" and cue("<STANDING>").search(words)
+    ):
         return LIKELY
     if kept or clause.shifts or cue("<SELF>|(?<![の的])<KIN>|<VITAL>").search(words):
         return USUAL
@@ -90,7 +94,7 @@ def _may_join(run: list[Clause], clause: Clause, reading: Reading) -> bool:
     gap = reading.message.text[run[-1].end : clause.start]
     if clause.shifts and not cue("<ANAPHOR>").match(clause.text):
         return False
-    if SECRET in (reading.barred.get(run[-1]), reading.barred.get(clause)) or "░" in gap:
+    if SECRET in (reading.barred.get(run[-1]), reading.barred.get(clause)) or FORGOTTEN in gap:
         return False
     is_apart = "\n\n" in gap or any(run[-1].end <= aside.start < clause.start for aside in reading.asides)
     return not is_apart and clause.end - run[0].start <= LONGEST_JOINED and clause not in reading.barred

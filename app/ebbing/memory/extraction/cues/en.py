@@ -171,7 +171,7 @@ THE_USER = r"\b(?:the |a )?users?(?:['’]s| is| are| has)?(?![a-z])|\b(?:my|i a
 # Dates
 HABIT = r"\b(?:every|each|usually|always|weekly|daily|(?:mon|tues|wednes|thurs|fri|satur|sun)days)\b"
 YEARLY = r"\b(?:birthday|bday|anniversary|born)\b"
-PAST = r"""\b(?:was|were|had|did|went|got|came|saw|met|bought|took|made|ran|began|left|won|lost|since|ago|been
+PAST = r"""\b(?:was|were|had|did|went|got|came|saw|met|bought|took|made|ran|began|left|won|lost|read|wrote|built|flew|drove|spent|sold|since|ago|been
     |(?!booked|scheduled|planned|signed|moved|postponed|invited|booked|married|need|supposed|expected|called|named|excited)\w{2,}[a-df-z]ed)\b"""
 FUTURE = r"\b(?:will|going to|gonna|due|booked|scheduled|planning|signed up|(?:ve |have )got|^got an?|until|by|upcoming)\b|['’]ll\b"
 NAMED_TIMES = {

@@ -1,0 +1,75 @@
+from datetime import date
+
+import pytest
+
+from ebbing.memory.extraction.dates import resolve
+
+TUESDAY = date(2026, 3, 10)
+
+
+@pytest.mark.parametrize(
+    ("written", "due"),
+    [
+        ("dentist tomorrow« (2026-03-11)» at 3", "2026-03-11"),
+        ("I fly home the day after tomorrow« (2026-03-12)»", "2026-03-12"),
+        ("my exam is on Friday« (2026-03-13)»", "2026-03-13"),
+        ("my exam is next Tuesday« (2026-03-17)»", "2026-03-17"),
+        ("the viva is Thursday next week« (2026-03-19)»", "2026-03-19"),
+        ("I started the course on Friday« (2026-03-06)»", None),
+        ("we move in two weeks« (2026-03-24)»", "2026-03-24"),
+        ("I bought a kayak 3 months ago« (2025-12)»", None),
+        ("off to Bergen next week« (2026-03-16 – 2026-03-22)»", "2026-03-22"),
+        ("camping this weekend« (2026-03-14 – 2026-03-15)»", "2026-03-15"),
+        ("I retire next year« (2027)»", "2027-12-31"),
+        ("the wedding is next February« (2027-02)»", "2027-02-28"),
+        ("I got married last June« (2025-06)»", None),
+        ("I passed my driving test today« (2026-03-10)»", None),
+        ("the recital is on 2 February", "2027-02-02"),
+        ("the recital was on 2 February", None),
+        ("my visa interview is on 2026-05-04", "2026-05-04"),
+        ("明日«(2026-03-11)»は歯医者", "2026-03-11"),
+        ("来週の金曜日«(2026-03-20)»に面接がある", "2026-03-20"),
+        ("3日前«(2026-03-07)»に退院した", None),
+        ("来年の4月«(2027-04)»に引っ越す", "2027-04-30"),
+        ("모레«(2026-03-12)» 면접이야", "2026-03-12"),
+        ("다음 주 월요일«(2026-03-16)»에 출장 가", "2026-03-16"),
+        ("두 달 전«(2026-01)»에 이사했어", None),
+        ("下周三«(2026-03-18)»要体检", "2026-03-18"),
+        ("我昨天«(2026-03-09)»买了车", None),
+        ("下个月5号«(2026-04-05)»去成都", "2026-04-05"),
+        ("两周后«(2026-03-24)»考试", "2026-03-24"),
+    ],
+)
+def test_a_date_is_written_after_the_users_words(written, due):
+    before, _, rest = written.partition("«")
+    label, _, after = rest.partition("»")
+    dated = resolve(before + after, TUESDAY)
+    assert dated.text == before + label + after
+    assert dated.due == (due and date.fromisoformat(due))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I swim every Friday",
+        "choir is on Mondays",
+        "my birthday is 9 April",
+        "I read it in two days",
+        "I may get a dog",
+        "my party is on 31 February",
+        "the last year of my degree was hard",
+        "毎週金曜はジム",
+        "娘の名前は明日香",
+        "매주 토요일에 등산해",
+        "我每周三打球",
+        "我一周三次去健身房",
+    ],
+)
+def test_habits_and_look_alikes_get_no_date(text):
+    dated = resolve(text, TUESDAY)
+    assert (dated.text, dated.due) == (text, None)
+
+
+def test_a_date_already_written_keeps_its_day():
+    dated = resolve("dentist tomorrow (2026-03-11) at 3", date(2026, 3, 11))
+    assert (dated.text, dated.due) == ("dentist tomorrow (2026-03-11) at 3", date(2026, 3, 11))
