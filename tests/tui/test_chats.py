@@ -35,13 +35,15 @@ async def test_a_resumed_chat_has_its_receipts():
 
 async def test_only_the_tail_is_mounted_until_more_is_asked_for(bank):
     messages = long_chat(bank, 40)
-    async with running() as user:
+    async with running(size=(80, 24)) as user:
         user.app.post_message(JumpToEvent(messages[0].chat_id, ""))
         await user.reads("answer 39.")
         assert len(user.chat.transcript.turns) == TURNS
-        await user.press("pageup", "pageup")
+        await user.press("pageup")
+        await user.reads("30 earlier")
+        await user.press("pageup")
         await user.until(lambda: len(user.chat.transcript.turns) == 2 * TURNS)
-        await user.reads("question 30?")
+        await user.reads("question 30? answer 30. question 31?")
 
         user.app.post_message(JumpToEvent(messages[0].chat_id, messages[7].id))
         await user.reads("question 7?")

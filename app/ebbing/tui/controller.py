@@ -9,7 +9,7 @@ from textual.worker import Worker
 
 from ebbing.bank import MemoryBank
 from ebbing.errors import EbbingError, StoreError
-from ebbing.memory.records import Event, Scope
+from ebbing.memory.records import Event
 from ebbing.tui import actions
 from ebbing.tui.backend import Backend
 from ebbing.tui.chores import Chores
@@ -19,7 +19,7 @@ from ebbing.tui.screens.chats import ChatsScreen
 from ebbing.tui.sender import Sender
 from ebbing.tui.widgets.transcript import TURNS
 from ebbing.tui.widgets.turn import TurnView
-from ebbing.tui.wording import counted, marked
+from ebbing.tui.wording import USUAL_PROFILE, counted, marked, profile_name
 from ebbing.tui.work import attempt, in_background, off_thread, tell
 
 if TYPE_CHECKING:
@@ -187,9 +187,7 @@ class Controller:
         screen, backend = self.screen, self.backend
         self._prepare()
         screen.mark_incognito(backend.conversation.incognito)
-        screen.status.profile = (
-            "" if self.bank.scope == Scope("ebbing", "default") else actions.label(self.bank.scope)
-        )
+        screen.status.profile = "" if self.bank.scope == USUAL_PROFILE else profile_name(self.bank.scope)
         screen.status.model = backend.assistant.model.name
         screen.transcript.follow_the_end()
         await self.redraw()

@@ -6,7 +6,9 @@ from textual.content import Content
 
 from ebbing.memory.blanks import BLANK
 from ebbing.memory.display import one_line, printable
+from ebbing.memory.records import Scope
 
+USUAL_PROFILE = Scope("ebbing", "default")
 FORGOTTEN = "‹forgotten›"
 _BLANKS = re.compile(f"{BLANK}+(?: +{BLANK}+)*")
 
@@ -25,6 +27,10 @@ def shown(text: str) -> Content:
 
 def shown_briefly(text: str, width: int = 140) -> Content:
     return shown(one_line(text)).truncate(width, ellipsis=True)
+
+
+def profile_name(scope: Scope) -> str:
+    return scope.user if scope.app == USUAL_PROFILE.app else f"{scope.user} ({scope.app})"
 
 
 def counted(count: int, one: str, many: str) -> str:

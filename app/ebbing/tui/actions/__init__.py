@@ -2,7 +2,7 @@
 
 from ebbing.tui.actions.chats import chats, copy, edit, export, incognito, new, regenerate
 from ebbing.tui.actions.memory import forget, journal, memories, reflect, remember, travel, undo, verify, why
-from ebbing.tui.actions.setup import label, model, persona, profile, settings, theme
+from ebbing.tui.actions.setup import model, persona, profile, settings, theme
 
 __all__ = [
     "chats",
@@ -12,7 +12,6 @@ __all__ = [
     "forget",
     "incognito",
     "journal",
-    "label",
     "memories",
     "model",
     "new",

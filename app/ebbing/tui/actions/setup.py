@@ -11,6 +11,7 @@ from ebbing.tui.dialogs import Choose, Prompt
 from ebbing.tui.screens.models import ModelsScreen
 from ebbing.tui.screens.settings import SettingsScreen
 from ebbing.tui.themes import THEMES
+from ebbing.tui.wording import USUAL_PROFILE, profile_name
 from ebbing.tui.work import off_thread, tell
 
 if TYPE_CHECKING:
@@ -65,17 +66,11 @@ async def theme(controller: "Controller", _: str) -> None:
     await off_thread(lambda: save_settings(controller.bank.home, theme=name))
 
 
-def label(scope: Scope) -> str:
-    return scope.user if scope.app == "ebbing" else f"{scope.user} ({scope.app})"
-
-
 async def _choose_profile(controller: "Controller") -> Scope | None:
     app, current = controller.screen.app, controller.bank.scope
-    scopes = dict.fromkeys(
-        [current, *await off_thread(controller.bank.store.scopes), Scope("ebbing", "default")]
-    )
+    scopes = dict.fromkeys([current, *await off_thread(controller.bank.store.scopes), USUAL_PROFILE])
     unnamed = Scope(current.app, "")
-    options = [(_option(label(scope), scope == current), scope) for scope in scopes]
+    options = [(_option(profile_name(scope), scope == current), scope) for scope in scopes]
     chosen = await app.push_screen_wait(Choose("Profile", [*options, ("+ New profile…", unnamed)]))
     if chosen != unnamed:
         return chosen

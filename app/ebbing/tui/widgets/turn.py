@@ -14,6 +14,8 @@ from ebbing.tui.widgets.receipt import ReceiptView
 from ebbing.tui.widgets.reply import ReplyView
 from ebbing.tui.wording import shown
 
+FIRST_LOOK = 2000  # characters shown before a message is accepted; a huge one is slow to lay out
+
 
 class TurnView(VerticalGroup):
     DEFAULT_CSS = """
@@ -35,7 +37,7 @@ class TurnView(VerticalGroup):
         self.turn: Turn | None = None
         self._left_out: Sequence[Memory] = ()
         self._thought = ""
-        self._message = Static(shown(sending), classes="message")
+        self._message = Static(shown(sending[:FIRST_LOOK]), classes="message")
         self._thinking = Static()
         self._reply = ReplyView()
         self._note = Static("…", classes="note")
