@@ -81,6 +81,7 @@ def _for(pair: Pair, frame: Keys) -> Signs:
         (0.2, pair.is_change),
         (0.12, frame),
         (0.12, len(frame) > 1),
+        (0.12, old.qualifiers & new.qualifiers),
         (0.12, frame and new.says("becomes")),
         (0.15, old.names - new.terms and new.names - old.terms),
         (0.15, old.defines and not old.states and old.head - old.owner and old.head <= new.about),
@@ -115,9 +116,10 @@ def _of_figures(pair: Pair, frame: Keys) -> Signs:
 
 def _of_words(pair: Pair, frame: Keys) -> Signs:
     old, new = pair.old, pair.new
+    is_sequel = pair.is_latest and new.says("becomes") and new.size == 1  # "switched to X", from what?
     piles_up = (old.terms | new.terms | (old.kinds & new.kinds)) & attributes.ACCUMULATING
     return [
-        (-0.3, new.language.script and not pair.shared),  # the embedder alone is not enough outside English
+        (-0.3, new.language.script and not (pair.shared or is_sequel)),  # the embedder alone is not enough
         (-0.3, new.numbers and not old.numbers and not pair.is_change),
         (-0.25, old.names and old.names <= new.terms),
         (-0.25, old.states and not new.names),

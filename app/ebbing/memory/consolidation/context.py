@@ -34,9 +34,10 @@ def _is_long_ago(fact: Reading, year: int) -> bool:
 
 def _neighbours(text: str, message: str) -> str:
     """The whole clauses that stand just before and after the fact."""
-    before, found, after = message.partition(as_said(text))
-    if not found:
+    said = as_said(text)
+    if not said or said not in message:
         return ""
+    before, _, after = message.partition(said)
     if len(before) > NEARBY:
         before = "".join(STOP.split(before[-NEARBY:])[1:])
     if len(after) > NEARBY:
@@ -64,7 +65,7 @@ def _with_relation(fact: Reading, known: Sequence[Reading]) -> Reading:
             is_name = subject <= other.names or "name" in other.terms or subject <= other.head
             if is_introduction and is_name and subject <= other.words and not other.people & attributes.MANY:
                 return replace(_about(fact, other.people), names=fact.names | subject)
-    if fact.says("other") and not fact.head and not fact.says("self"):
+    if fact.says("other") and not (fact.head or fact.people or fact.says("self")):
         return _about(fact, frozenset({"other"}))
     return fact
 

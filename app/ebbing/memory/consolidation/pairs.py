@@ -97,7 +97,7 @@ class Pair:
     def is_lopsided(self) -> bool:
         """Only one is qualified: "my number" and "my work number"."""
         old, new = axes_of(self.old.qualifiers), axes_of(self.new.qualifiers)
-        return bool((new - old if self.is_change else old ^ new) & {"use", "season"})
+        return "use" in new - old if self.is_change else bool((old ^ new) & {"use", "season"})
 
     @property
     def figures_differ(self) -> bool:

@@ -32,7 +32,8 @@ def _misread(tokens: list[Token], head: Keys, cues: Keys, *, defines: bool) -> K
         misread.add("name")  # "my name is hard to spell"
     if keys(tokens, "kinds") - attributes.PLACES - {"role", "language"} or "time" in keys(tokens, "measures"):
         misread.add("home")  # "moved to Linux", "moved to 4pm"
-    if (defines and head - keys(tokens, "people", "name")) or keys(tokens, "people") - head:
+    is_a_thing = head - keys(tokens, "people", "name") if defines else not head and {"mine", "link"} <= cues
+    if is_a_thing or keys(tokens, "people") - head:
         misread.add("age")  # "my locker is 12", "a book for my five-year-old son"
     return frozenset(misread)
 
@@ -41,6 +42,7 @@ def _defined(tokens: list[Token], head: Keys) -> Keys:
     """The X of "my X is …", unless the rest only describes it: "my boss is a vegan", "my car is blue"."""
     people = keys(tokens, "people") & head
     subject = head - people - {"name"} or people & attributes.ROLES or head - people
+    subject = subject or keys(tokens, "nouns") & {"name"}  # "my dog is called Rolo"
     if len(subject) > 1 or not subject <= attributes.SINGLE:
         return NONE
     kinds = keys((token for token in tokens if not is_within(token, tokens, "people")), "kinds")
@@ -55,6 +57,7 @@ def _defined(tokens: list[Token], head: Keys) -> Keys:
 def _renewed(tokens: list[Token], cues: Keys) -> Keys:
     """The attribute in "a new landlord, Ms Varga" or "changed my bank to monzo"."""
     subject = keys(tokens, "people", "nouns")
+    subject = subject - {"name"} or subject
     if len(subject) != 1 or not subject <= attributes.SINGLE:
         return NONE
     words = [token for token in tokens if token.table == "word"]

@@ -150,10 +150,11 @@ STATES = {
     "height": "# (cm|feet|foot) tall|am # (cm|foot)",
     "salary": "(earn|earns|earning)|(make|makes|making) * (a|per) (year|month|hour)|got a (raise|pay rise)",
     "rent": "pay * (in|for) rent|pay # rent",
-    "status": f"""not together|(am|is|are) {ADVERB} (single|married|engaged|divorced|separated|widowed)
-        |single (again|now)|(got|gotten|newly|happily) (married|engaged|divorced)|divorced|broke up|broken up
-        |split up|(am|is|started) seeing a (guy|girl|man|woman)|remarried|tied the knot|dating
-        |in a relationship|(have|got) a (|new) (girlfriend|boyfriend)|seeing someone|dumped me""",
+    "status": f"""called it (off|quits)|not together
+        |(am|is|are) {ADVERB} (single|married|engaged|divorced|separated|widowed)|single (again|now)
+        |(got|gotten|newly|happily) (married|engaged|divorced)|divorced|broke up|broken up|split up
+        |(am|is|started) seeing a (guy|girl|man|woman)|remarried|tied the knot|dating|in a relationship
+        |(have|got) a (|new) (girlfriend|boyfriend)|seeing someone|dumped me""",
     "diet": f"""(am|is|went|gone|became|been|turned|being) {ADVERB} (|a|fully|strictly) (vegan|vegetarian)
         |pesc(a|e)tarian|veggie now|omnivore|flexitarian|(eat|eats|eating) (meat|fish|chicken) (again|now)
         |(started|back to) eating (meat|fish|chicken)""",
@@ -164,7 +165,7 @@ STATES = {
         |fully remote|back (in|at|to) the office""",
     "shift": "(work|working|on|to) (|the) (nights|days|night shift|day shift|night shifts|day shifts)",
     "waking": "(wake|wakes|waking|get|gets|getting) up at|(am|alarm is) up at|alarm * #",
-    "bedtime": "(go|goes|going) to (bed|sleep) (at|around|by)|in bed by",
+    "bedtime": "bedtime is|(go|goes|going) to (bed|sleep) (at|around|by)|in bed by",
     "reply-language": f"(reply|answer|respond|replies|answers|talk) (|to me|me|only) in {TONGUE}",
     "reply-length": """(answers|replies|responses) (|very) (short|brief|concise|long|detailed)
         |be (brief|concise)
@@ -239,20 +240,22 @@ MEASURES = {
 }
 
 CUES = {
-    "change": """(ditched|dropped|dumped|left|sold) * for|rebook(|ed)|revised|(go|going|went|gone|am) back to
-        |make (it|that) #|instead|instead of|switch(ed|ing)|switch > (to|from)|made the (jump|switch|move)
-        |(gone|went) over to|ported|slipped to|grown to|grew to|(fell|jumped|climbed|shrank|shrunk) to
-        |overtaken|refinanced|remortgaged|cut my hair|finished moving|retrained|swapped|chang(ed|ing) (|it) to
-        |changed|replac(ed|ing)|traded|upgraded|downgraded|renamed|rescheduled|postponed|pushed (|back)
-        |(brought|moved) forward|moved|shifted|bumped|(went|gone|is|am|are|going) (up|down) to
-        |(went|gone) (up|down)|(up|down) to #|raised (|*) to|increased|upped|lowered|reduced|decreased|doubled
-        |halved|dropped to|rose to|cut * to|cut (down|back)|extended|delayed|became|promoted|transferred
-        |relocated|change of (plan|plans|venue|date|address)|took over|taken over|dyed|repainted|migrated
-        |converted|reassigned|updated|improved|beat my|new (record|personal best|pb)|put * up to""",
+    "change": """moved out to|(ditched|dropped|dumped|left|sold) * for|rebook(|ed)|revised
+        |(go|going|went|gone|am) back to|make (it|that) #|instead|instead of|switch(ed|ing)|switch > (to|from)
+        |made the (jump|switch|move)|(gone|went) over to|ported|slipped to|grown to|grew to
+        |(fell|jumped|climbed|shrank|shrunk) to|overtaken|refinanced|remortgaged|cut my hair|finished moving
+        |retrained|swapped|chang(ed|ing) (|it) to|changed|replac(ed|ing)|traded|upgraded|downgraded|renamed
+        |rescheduled|postponed|pushed (|back)|(brought|moved) forward|moved|shifted|bumped
+        |(went|gone|is|am|are|going) (up|down) to|(went|gone) (up|down)|(up|down) to #|raised (|*) to
+        |increased|upped|lowered|reduced|decreased|doubled|halved|dropped to|rose to|cut * to|cut (down|back)
+        |extended|delayed|became|promoted|transferred|relocated|change of (plan|plans|venue|date|address)
+        |took over|taken over|dyed|repainted|migrated|converted|reassigned|updated|improved|beat my
+        |new (record|personal best|pb)|put * up to""",
     "promotion": "promot(ed|ion)",
     "fresh": "new|right now|currently|lately|at the moment",
     "future": "next (week|month|year|spring|summer|autumn|fall|winter)|will|(am|are|is) moving|soon",
-    "since": "(have|has) (been|lived|worked|had)|for (a while|some time|# years|# months|# weeks|years) now",
+    "since": """(have|has) got|(have|has) (been|lived|worked|had)
+        |for (a while|some time|# years|# months|# weeks|years) now""",
     "condition": "when|whenever",
     "gone": """died|passed away|passed ,|dead|put (|*) (down ,|to sleep)|rehomed|(gave|given) (|*) away
         |moved out|lost (my|our) * ,|sold|ran away""",
@@ -267,13 +270,14 @@ CUES = {
         |turns out|in fact|mixed up|make that|update ,|after all""",
     "addition": """also|another|too ,|as well|additional(|ly)|in addition|on top of|besides|(a|my) second
         |other|extra|not only|on the side|one of|plus|both|alongside|sometimes|added|one more""",
-    "ended": """not together|(left|quit) > ,|instead of|no longer|anymore|no more|quit(|ting)|stopped
-        |(give|gave|given|giving) (|*) up|(got|had) (my|the) * (off|out|removed) > ,|sold|cancel(l|)ed
-        |(got|gotten) rid of|ditched|dropped (|out)|(i|have|he|she|just|,) left|resigned|died|passed away
-        |passed ,|(gave|given) (|*) away|put (|*) (down ,|to sleep)|rehomed|broke up|broken up|split up
-        |divorced|ended|called off|is (off|over) ,|(came|come|am|went|gone|me) off|finished|done with|paid off
-        |closed (my|the|our) * (account|shop|business)|scrapped|(grew|grown) out of|outgr(ew|own)|recovered
-        |healed|cleared up|(is|are) gone|moved out|graduated|stolen|laid off|fired|sacked
+    "ended": """called it (off|quits)|(packed|jacked) (|it) in|stepped (down|back)|pulled out|withdr(ew|awn)
+        |weaned off|discontinued|kicked the|not together|(left|quit) > ,|instead of|no longer|anymore|no more
+        |quit(|ting)|stopped|(give|gave|given|giving) (|*) up|(got|had) (my|the) * (off|out|removed) > ,|sold
+        |cancel(l|)ed|(got|gotten) rid of|ditched|dropped (|out)|(i|have|he|she|just|,) left|resigned|died
+        |passed away|passed ,|(gave|given) (|*) away|put (|*) (down ,|to sleep)|rehomed|broke up|broken up
+        |split up|divorced|ended|called off|is (off|over) ,|(came|come|am|went|gone|me) off|finished|done with
+        |paid off|closed (my|the|our) * (account|shop|business)|scrapped|(grew|grown) out of|outgr(ew|own)
+        |recovered|healed|cleared up|(is|are) gone|moved out|graduated|stolen|laid off|fired|sacked
         |lost (my|our) (job|dog|cat|phone) > ,|lost interest|ran away|(is|s|got) (fixed|repaired)|fell through
         |totaled|unsubscribed|deleted|shaved off|, stop|please stop|can stop""",
     "negation": "not|teetotal|sober|never|no (need|longer)|have no|can not stand|hate(|s)|dislike(|s)",
@@ -300,7 +304,8 @@ CUES = {
 
 GRAMMAR = {
     "becomes": "(changed|switched|moved|swapped) * to",
-    "from": "(changed|switched|moved|went|gone|migrated|upgraded) (|*) from > * to",
+    "from": """replaced > * with|(swapped|traded|exchanged) > * for
+        |(changed|switched|moved|went|gone|migrated|upgraded) (|*) from > * to""",
     "self": "i|we|me",
     "mine": "my|our",
     "other": "he|she|his|her",
