@@ -19,9 +19,3 @@ def test_thought_and_words_part_however_the_pieces_fall(raw, thought, words, siz
     steps += thinking.finish()
     said = {kind: "".join(step.text for step in steps if isinstance(step, kind)) for kind in (Thought, Words)}
     assert (said[Thought], said[Words], thinking.reply) == (thought, words, words)
-
-
-def test_a_thought_that_the_template_opened_is_not_kept():
-    thinking = ThinkingFilter()
-    list(thinking.feed("hmm</think>Yes."))
-    assert thinking.reply == "Yes."

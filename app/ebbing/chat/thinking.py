@@ -14,10 +14,7 @@ class ThinkingFilter:
 
     @property
     def reply(self) -> str:
-        thought, words = self._split(self._raw)
-        if not thought and CLOSE in words and OPEN not in words:
-            words = words.partition(CLOSE)[2]  # some chat templates write the opening tag themselves
-        return words.strip()
+        return self._split(self._raw)[1].strip()
 
     def feed(self, piece: str) -> Iterator[Thought | Words]:
         self._raw += piece
