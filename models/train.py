@@ -19,8 +19,8 @@ from torch.nn import functional
 from ebbing.memory.extraction import Classifier, Message
 from ebbing.memory.extraction.classifier import BUCKETS, LAYERS, OUTPUTS, TOPICS, dense_features, hashed_grams
 from ebbing.memory.extraction.cues import cue
-from ebbing.memory.extraction.reading import read
 from ebbing.memory.extraction.firmness import has_lasting_cue
+from ebbing.memory.extraction.reading import read
 from ebbing.memory.extraction.themes import subject_of
 from ebbing.memory.records import Encode
 from ebbing.runtime.classifier import WEIGHTS

@@ -43,7 +43,7 @@ SECRETS = [
     ("key", "APIキーは«zx81-aaaa-bbbb-0042»だよ"),
     (
         "key",
-        "«-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC\nAb==\n-----END PRIVATE KEY-----» why",
+        "«-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG\nAb==\n-----END PRIVATE KEY-----» why",
     ),
     ("card number", "charge «5555 5555 5555 4444» 09/31"),
     ("card number", "«378282246310005»"),

@@ -17,8 +17,8 @@ REACH = 48  # characters between a label and its value: "password for the guest 
 _SHAPED_KEY = re.compile(
     r"""(?<![\w-])(?:
         (?:sk|pk|rk)[-_](?=[\w-]{0,200}[\dA-Z])[\w-]{16,} | (?:gh[pousr]|github_pat|hf|npm|gsk|whsec)_\w{16,}
-        | (?:glpat|xox[a-z]|xapp|pypi)-[\w-]{16,} | (?:AKIA|ASIA)[A-Z\d]{12,} | AIza[\w-]{20,} | ya29\.[\w.-]{20,}
-        | eyJ[\w-]{8,4096}\.[\w-]{8,}\.[\w-]*
+        | (?:glpat|xox[a-z]|xapp|pypi)-[\w-]{16,} | (?:AKIA|ASIA)[A-Z\d]{12,}
+        | AIza[\w-]{20,} | ya29\.[\w.-]{20,} | eyJ[\w-]{8,4096}\.[\w-]{8,}\.[\w-]*
     )
     | -----BEGIN\ [A-Z ]{0,20}PRIVATE\ KEY[A-Z ]{0,9}-----
       (?:(?:\s|\\n)*(?:[A-Za-z\d+/=]{16,}|[A-Za-z\d+/=]{1,15}(?=(?:\s|\\n){1,9}-----END)|[\w-]{1,20}:\ .*))*

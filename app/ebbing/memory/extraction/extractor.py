@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from ebbing.memory.clock import local_day
-from ebbing.memory.extraction import dates, selection, firmness
+from ebbing.memory.extraction import dates, firmness, selection
 from ebbing.memory.extraction.classifier import Classifier, Verdict
 from ebbing.memory.extraction.clauses import Clause
 from ebbing.memory.extraction.facts import Extraction, Fact, Message

@@ -25,9 +25,12 @@ QUOTATION = re.compile(
 _FENCED = re.compile(r'(```|~~~|""").*?(?:\1|\Z)', re.DOTALL)
 _QUOTED_LINE = re.compile(r"^[ \t]*[>＞].*", re.MULTILINE)
 _CODE_LINE = re.compile(
-    r"""^(?:[ \t]*(?:(?:def|class|function|fn|func)\ \w+[(:]|import\ [\w.]+$|from\ [\w.]+\ import\ |\#include|//|\$\ 
-    |(?:const|let|var)\ \w+\ =|SELECT\ |Traceback\ |File\ "|[\w.]*(?:Error|Exception):|</?\w+[^>\n]*>|[\w.\[\]]+=\S|[{}|]
-    |\[?\d{4}-\d\d-\d\d[T\ ]\d\d:|[\w.]+\(.*\)$).*|.*(?:[{}]|\);)[ \t]*)$""",
+    r"""^[ \t]{0,40}(?:
+        (?:def|class|function|fn|func)\ \w+[(:] | (?:const|let|var)\ \w+\ = | [\w.\[\]]+=\S | [\w.]+\(.*\)$
+        | import\ [\w.]+$ | from\ [\w.]+\ import\b | \#include | SELECT\b | </?\w+[^>\n]*>
+        | // | \$[ ] | [{}|]
+        | Traceback\b | File\ " | [\w.]*(?:Error|Exception): | \[?\d{4}-\d\d-\d\d[T\ ]\d\d:
+    ).* | ^.*(?:[{}]|\);)[ \t]*$""",
     re.MULTILINE | re.VERBOSE,
 )
 _TRANSCRIPT = re.compile(

@@ -61,9 +61,9 @@ def _needed(clause: Clause, verdict: Verdict, reading: Reading, kept: set[Clause
     is_first_person = cue(r"(?:[\w,]+ ){0,3}<SUBJECT>").match(words)
     if is_first_person and cue("<PARTICULAR>").search(words) and not reading.asides:
         return FAVOURED if clause.shifts or kept else LIKELY
-    if (is_first_person and clause.shifts) or (
-        verdict.topic == "instruction" and cue("<STANDING>").search(words)
-    ):
+    if is_first_person and (clause.shifts or verdict.topic == "preference"):
+        return LIKELY
+    if verdict.topic == "instruction" and cue("<STANDING>").search(words):
         return LIKELY
     if kept or clause.shifts or cue("<SELF>|(?<![の的])<KIN>|<VITAL>").search(words):
         return USUAL

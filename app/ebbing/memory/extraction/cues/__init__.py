@@ -1,4 +1,4 @@
-"""Cues of form, as regular expressions: a file per language, the same names in each.
+"""Cues of form, as regular expressions: a file per language, each with the names that it needs.
 
 People mix languages in one message, so every cue is tried in all of them. A cue may run over several
 lines; line breaks and the indentation after them are not part of it.
