@@ -92,6 +92,14 @@ def test_undo_takes_the_import_off_the_disk_and_spares_what_was_pinned_since(ban
     assert imported(bank, export).messages == 6
 
 
+def test_undo_brings_back_what_the_import_superseded(bank, tmp_path):
+    bank.observe("I live in Tartu", at=day(2020))
+    done = imported(bank, saved(tmp_path, CHATS[:1]))
+    assert "I live in Tartu" not in texts(bank)
+    Ledger(bank).undo(done)
+    assert texts(bank) == ["I live in Tartu"]
+
+
 def test_undoing_two_imports_of_one_chat_leaves_no_empty_chat(bank, tmp_path):
     first = imported(bank, saved(tmp_path, [chatgpt("a", day(2024), "Hi")]))
     second = imported(bank, saved(tmp_path, [chatgpt("a", day(2024), "Hi", "Hello")]))

@@ -10,6 +10,11 @@ from tests.exchange.samples import read, saved
 
 FACTS = ["I live in Lyon, France", "My dog is called Miso"]
 LISTS = [
+    ("a.txt", "I live in Lyon, France\n---\nMy dog is called Miso\n"),
+    ("a.csv", "Memories\nfact\nI live in Lyon, France\nMy dog is called Miso\n"),
+    ("a.csv", "text;\nI live in Lyon, France;\nMy dog is called Miso;\n"),
+    ("a.csv", 'fact,"I live in Lyon, France"\nnote,My dog is called Miso\n'),
+    ("a.csv", '"I live in Lyon, France"\nMy dog is called Miso\n'),
     ("a.txt", "\x1b[32m- I\xa0live in Lyon, France\x1b[0m\nMy dog is called Miso\0\n"),
     ("a.md", "```markdown\n- I live in Lyon, France\n- My dog is called Miso\n```\n"),
     ("a.csv", '```csv\ntext\n"I live in Lyon, France"\nMy dog is called Miso\n```\n'),

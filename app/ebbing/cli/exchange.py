@@ -23,7 +23,7 @@ FORMAT_HELP = "jsonl (everything), markdown or csv. By default FILE's suffix dec
 
 def import_file(
     context: typer.Context,
-    file: Annotated[str | None, typer.Argument(metavar="[FILE]", help=FILE_HELP)] = None,
+    file: Annotated[str | None, typer.Argument(metavar="FILE", help=FILE_HELP)] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file and store nothing.")] = False,
     since: Annotated[str | None, typer.Option(metavar="DATE", help=SINCE_HELP)] = None,
     as_list: Annotated[bool, typer.Option("--list", help="Show the imports so far.")] = False,

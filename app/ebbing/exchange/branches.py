@@ -42,8 +42,8 @@ def foreign_chat(source: str, id: object, title: object, at: object, shown: Iter
     messages = [message for message in shown if plain(str(message.role)) in ROLES and message.text.strip()]
     times = [_time(message.at) for message in messages]
     started = last = _time(at) or next(filter(None, times), None) or moment()
-    first = (str(at), str(messages[0].id or messages[0].text)) if messages else ()
-    chat_id = identity(source, str(id)) if id else identity(source, *first)
+    opening = (str(message.id or message.text) for message in messages[:2])
+    chat_id = identity(source, str(id)) if id else identity(source, str(at), *opening)
     events = []
     for number, (message, time) in enumerate(zip(messages, times, strict=True)):
         key, last = identity(source, chat_id, str(message.id or number)), time or last

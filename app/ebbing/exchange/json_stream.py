@@ -12,7 +12,7 @@ from ebbing.exchange.items import Broken
 
 MAX_RECORD = 20_000_000  # characters; Python may need four bytes for each, several times over
 MAX_DEPTH = 100
-LISTS = ("conversations", "chats", "results", "memories", "facts", "items", "data")  # names of a wrapped list
+LISTS = ("conversations", "chats", "results", "memories", "facts")  # names of a wrapped list
 
 _TOO_LARGE = f"it is longer than {MAX_RECORD:,} characters"
 _DECODER = json.JSONDecoder(strict=False)

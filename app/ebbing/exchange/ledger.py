@@ -1,7 +1,7 @@
 """The list of a profile's imports, and taking one back. It holds ids and counts, never text."""
 
 import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -24,7 +24,7 @@ class Import:
     messages: int = 0
     memories: int = 0
     # What has no place for a batch: memories without a source, and states with a digest of each.
-    unsourced: list[str] = field(default_factory=list)
+    unsourced: set[str] = field(default_factory=set)
     states: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -51,7 +51,10 @@ class Ledger:
     def all(self) -> list[Import]:
         """The latest last."""
         rows = self._bank.states.get(STATE, {}).values()
-        return [Import(**row | {"at": datetime.fromisoformat(row["at"])}) for row in rows]
+        return [
+            Import(**row | {"at": datetime.fromisoformat(row["at"]), "unsourced": set(row["unsourced"])})
+            for row in rows
+        ]
 
     def get(self, import_id: str | None = None) -> Import:
         """By a prefix of its id, or else the latest."""
@@ -70,7 +73,7 @@ class Ledger:
 
     def save(self, entry: Import) -> None:
         with self._bank.store.transaction():
-            row = asdict(entry) | {"at": entry.at.isoformat()}
+            row = vars(entry) | {"at": entry.at.isoformat(), "unsourced": sorted(entry.unsourced)}
             self._bank.states.set(STATE, self._bank.states.get(STATE, {}) | {entry.id: row})
 
     def drop(self, entry: Import) -> None:

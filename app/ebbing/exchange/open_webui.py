@@ -7,7 +7,9 @@ from ebbing.exchange.branches import Message, foreign_chat, joined_text, shown_b
 from ebbing.exchange.items import ForeignChat
 
 NAME = "Open WebUI"
-_ASIDE = re.compile(r'(?:<details type="\w+".*?(?:</details>|\Z)|<think>.*?(?:</think>|\Z))\s*', re.DOTALL)
+_ASIDE = re.compile(
+    r'(?:<details type="\w+".*?(?:</details>|\Z)|\A\s*<think>.*?(?:</think>|\Z))\s*', re.DOTALL
+)
 
 
 def fits(record: dict[str, Any]) -> bool:

@@ -13,7 +13,7 @@ from ebbing.exchange.text_list import read_list
 from ebbing.memory.display import one_line
 from ebbing.memory.secrets import mask
 
-MAX_LIST = 20_000_000  # bytes of text, Markdown or CSV, which are read whole
+MAX_LIST = 20_000_000  # characters of text, Markdown or CSV, which are read whole
 FACTS = "JSON facts"
 
 _FENCE = re.compile(r"```\w*")
@@ -38,7 +38,7 @@ def _whole_text(part: Part) -> str:
     with part.open() as stream:
         text = stream.read(MAX_LIST + 1)
     if len(text) > MAX_LIST:
-        raise InputError(f"{part.name} is past the {MAX_LIST // 10**6} MB limit for a list. Split it up.")
+        raise InputError(f"{part.name} is past the limit for a list, {MAX_LIST:,} characters. Split it up.")
     text = fields.without_litter(text)
     return _FENCE.sub("", text) if _is_fenced(text.strip()) else text
 

@@ -31,7 +31,8 @@ class Restorer:
         match row:
             case Memory():
                 self._waiting.append(row)
-                entry.unsourced += [row.id] if not row.sources and self._is_new(row) else []
+                if not row.sources and self._is_new(row):
+                    entry.unsourced.add(row.id)
             case Chat() if not bank.chats.tables.chats(row.id):
                 bank.chats.add(replace(row, batch=entry.id))
                 entry.chats += 1
@@ -48,10 +49,10 @@ class Restorer:
         if not self._waiting:
             return
         with self._bank.shelf.held():
-            for memory in self._waiting:
-                if self._is_new(memory) and self._was_forgotten(memory):
+            for memory in filter(self._is_new, self._waiting):
+                if self._was_forgotten(memory):
                     self._forgotten.append(memory)
-                elif self._is_new(memory):
+                else:
                     self._bank.shelf.put(self._cleaned(memory))
         self._waiting = []
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from ebbing.errors import InputError
@@ -20,7 +20,7 @@ NAME = "CSV"
 HEADER = ("id", "text", "topics", "state", "pinned", "strength", "retention", "said_at", "expires_at")
 TITLE_ROWS = 20  # how far down the header may be
 
-_DELIMITERS = ",;\t|"
+_DELIMITERS = "\t,;|"  # the first wins a tie
 # Spreadsheets skip leading space, and the Japanese ones take full-width signs too.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 
@@ -45,7 +45,7 @@ def read_csv(text: str, name: str) -> Iterator[ListedFact | Broken]:
     delimiter = hint[1] if hint else _delimiter(lines)
     rows = list(_rows(lines, delimiter, name))
     header = _header(rows)
-    if header is None and delimiter == "," and _is_prose(rows, lines):
+    if header is None and delimiter in ",;" and _is_prose(rows, lines, delimiter):
         rows = [_one_cell(row, lines) for row in rows]
     elif header is not None and len(rows[header][1]) == 1:
         rows[header + 1 :] = [_one_cell(row, lines) for row in rows[header + 1 :]]
@@ -66,7 +66,7 @@ def read_table(rows: Sequence[Row], name: str) -> Iterator[ListedFact | Broken]:
     places = columns(names)
     if "text" not in places:
         places, body = _guessed_columns(rows, name)
-    body = [(line, cells) for line, cells in body if cells != names]
+    body = [(line, cells) for line, cells in body if cells != names and not _is_name(cells)]
     values = [picked(places, cells) for _, cells in body]
     day_first = is_day_first(str(row.get(field)) for row in values for field in ("at", "expires_at"))
     for (line, cells), row in zip(body, values, strict=True):
@@ -124,29 +124,33 @@ def _delimiter(lines: Sequence[str]) -> str:
             return 0, 0
         header = _header(rows)
         if header is not None:
-            return 1 + len(columns(rows[header][1])), 0
+            return len(columns(rows[header][1])), len(rows[header][1])
         widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
         alike = max(widths.values(), default=0) / max(len(rows), 1)
-        return 0, (alike if alike > 0.6 else 0) + (0.01 if alike > 0.6 and delimiter == "\t" else 0)
+        return 0, alike if alike > 0.6 else 0
 
     return max(_DELIMITERS, key=merit)
 
 
 def _header(rows: Sequence[Row]) -> int | None:
-    """The row that names the most fields, the text among them. A title may name one too."""
-    found = [(columns(cells), cells) for _, cells in islice(rows, TITLE_ROWS)]
-    merits = [
-        (len(fields), sum(map(bool, cells)), number)
-        for number, (fields, cells) in enumerate(found)
-        if "text" in fields
-    ]
-    return max(merits, key=lambda merit: (*merit[:2], -merit[2]))[2] if merits else None
+    """The row that names the most fields, the text among them. A title or a stray cell may name one too."""
+    merits = {}
+    for number, (_, cells) in enumerate(rows[:TITLE_ROWS]):
+        fields = columns(cells)
+        is_plausible = len(fields) > 1 or (number <= 3 and all(cell.count(" ") < 3 for cell in cells))
+        if "text" in fields and is_plausible:
+            merits[number] = (len(fields), sum(map(bool, cells)))
+    return max(merits, key=merits.__getitem__, default=None)
 
 
-def _is_prose(rows: Sequence[Row], lines: Sequence[str]) -> bool:
+def _is_name(cells: list[str]) -> bool:
+    return len(cells) == 1 and "text" in columns(cells)
+
+
+def _is_prose(rows: Sequence[Row], lines: Sequence[str], mark: str) -> bool:
     """Commas followed by a space, or in only some lines, are punctuation."""
     split = [lines[line - 1] for line, cells in rows if len(cells) > 1]
-    return len(split) <= 0.6 * len(rows) or not any(re.search(r",(?! )", line) for line in split)
+    return len(split) <= 0.6 * len(rows) or not any(re.search(f"{mark}(?! )", line) for line in split)
 
 
 def _one_cell(row: Row, lines: Sequence[str]) -> Row:
@@ -156,23 +160,26 @@ def _one_cell(row: Row, lines: Sequence[str]) -> Row:
 
 def _guessed_columns(rows: Sequence[Row], name: str) -> tuple[dict[str, list[int]], Sequence[Row]]:
     """With no name for the text, it is the wordiest column, and a column of dates says when."""
-    first = rows[0][1] if rows else []
-    named = columns(first)
-    numbered = [any(cell.strip().isdigit() or _is_date(cell) for cell in cells) for _, cells in rows[:20]]
-    if named or (len(first) > 1 and not numbered[0] and sum(numbered) >= len(numbered) / 2):
-        rows = rows[1:]
+    if not rows:
+        return {}, rows
+    sample = [cells for _, cells in rows[:200]]
+    named = columns(sample[0])
+    others = {field: places for field, places in named.items() if field != "text"}
     letters: Counter[int] = Counter()
     dates: Counter[int] = Counter()
-    for _, cells in rows[:200]:
-        for place, cell in enumerate(cells):
-            if _is_date(cell):
-                dates[place] += 1
-            elif not any(place in places for places in named.values()):
-                letters[place] += sum(map(str.isalpha, cell)) + 2 * cell.strip().count(" ")
-    if rows and not letters.total():
+    for place, cell in (pair for cells in sample for pair in enumerate(cells)):
+        if _is_date(cell):
+            dates[place] += 1
+        elif not any(place in places for places in others.values()):
+            letters[place] += sum(map(str.isalpha, cell)) + 2 * cell.strip().count(" ")
+    if not letters.total():
         raise InputError(f"{name} has no column of facts. Give that column the header `text`.")
-    dated = [place for place, count in dates.most_common(1) if count >= len(rows[:200]) / 2]
-    return {"text": [place for place, _ in letters.most_common(1)], "at": dated} | named, rows
+    text = [max(letters, key=letters.__getitem__)]
+    dated = [place for place, count in dates.most_common(1) if count >= len(sample) / 2]
+    numbered = [any(cell.strip().isdigit() or _is_date(cell) for cell in cells) for cells in sample]
+    heads_numbers = len(sample[0]) > 1 and not numbered[0] and sum(numbered) >= len(sample) / 2
+    is_header = others or named.get("text") == text or heads_numbers
+    return {"text": text, "at": dated} | others, rows[1:] if is_header else rows
 
 
 def _is_date(cell: str) -> bool:

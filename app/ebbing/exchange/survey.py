@@ -54,7 +54,8 @@ class Survey:
                 continue
             if self.since and (at := _latest_time(item)) and at < self.since:
                 self.too_old += 1
-                old_chats.update([item.id] if isinstance(item, Chat) else [])
+                if isinstance(item, Chat):
+                    old_chats.add(item.id)
             else:
                 yield name, item
 
@@ -62,7 +63,8 @@ class Survey:
         match item:
             case Broken():
                 self.skipped_count += 1
-                self.skipped += [item] if len(self.skipped) < NAMED else []
+                if len(self.skipped) < NAMED:
+                    self.skipped.append(item)
             case ForeignChat(chat, events):
                 self.chats += 1
                 self.messages += len(events)

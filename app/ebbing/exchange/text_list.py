@@ -46,13 +46,18 @@ def _content(lines: list[str], is_markdown: bool) -> Iterator[Line]:
         is_code ^= is_fence and is_markdown
         is_title = bool(_HEADING.match(line) or _BOLD_TITLE.fullmatch(line))
         if not _MARKER.match(line):
-            is_title |= bool(_UNDERLINE.fullmatch(following)) and not (
-                number > 1 and lines[number - 2].strip()
-            )
+            stands_alone = number == 1 or not lines[number - 2].strip()
+            is_title |= stands_alone and _is_underlined(line, following, is_markdown)
             is_title |= line.rstrip().endswith((":", "：")) and (is_first or bool(_MARKER.match(following)))
             is_title |= is_first and "text" in columns([line])
         is_first &= not line.strip()
         yield number, "" if is_code or is_fence or is_title else line
+
+
+def _is_underlined(line: str, following: str, is_markdown: bool) -> bool:
+    """In plain text, a few dashes only part one fact from the next."""
+    fits = is_markdown or "=" in following or abs(len(following) - len(line)) <= 2
+    return fits and bool(_UNDERLINE.fullmatch(following))
 
 
 def _unwrapped(lines: list[Line]) -> list[Line]:
