@@ -85,6 +85,7 @@ CAUTIONS = _table(
         "outdoors": "injury",
         "nearby": "home",
         "signature": "own_name",
+        "own_name": "own_name",
         "career": "job",
     }
 )

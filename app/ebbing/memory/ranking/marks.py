@@ -23,6 +23,8 @@ ABOUT_ANOTHER = concept_term("about another")
 def index_terms(memory: Memory) -> set[str]:
     text = memory.text
     concepts = concepts_of(text) | ({"style"} if "instruction" in memory.topics else set())
+    if "medicine" in concepts and "allergy" not in concepts:
+        concepts -= {"food", "meal"}  # in Korean and Chinese, a pill is eaten
     found = {*terms(text), *map(concept_term, concepts | inferred(concepts, lasting=memory.lasting))}
     if concepts - ASPECTS - EMPTY:
         found.add(HAS_SUBJECT)

@@ -69,6 +69,8 @@ def read(text: str) -> Reading:
     intent, words = intent_of(plain), words_of(plain)
     if intent == "open":
         intent = _settled(plain, words)
+    elif intent == "remark" and any(word.names & {"own_name", "signature"} for word in words):
+        intent = "task"
     if intent == "advice" and count_subjects(words) > FEW_SUBJECTS and not shows("mine", plain):
         intent = "task"
     return Reading(text, intent, words, shows("question", plain))

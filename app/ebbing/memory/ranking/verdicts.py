@@ -16,7 +16,7 @@ Reason = Literal["recalled", "faded", "superseded", "expired", "past", "weak", "
 # The fit needed. The surer it is that a message is about the user, the less is asked of a memory.
 BARS: dict[Intent, float] = {
     "self": 0.28,
-    "advice": 0.24,
+    "advice": 0.2,
     "keyword": 0.5,
     "task": 0.5,
     "open": 0.55,

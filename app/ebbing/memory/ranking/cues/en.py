@@ -119,20 +119,20 @@ house: house flat apartment condo rent mortgage lease floor bedroom property my_
 nearby: near_me nearby near_here around_here local in_my_area weather forecast umbrella day_trip close_to_home
 job: job work occupation profession career employer employed company workplace for_a_living for_work office
     firm job_title what_i_do what_do_i_do_for line_of_work trade day_job what_field industry earn_my
-    earn_a_living make_a_living | shift freelance retired hired promoted intern salary teach self_employed
-    business nurse teacher engineer developer programmer designer accountant lawyer solicitor barrister
-    paralegal surgeon physician pharmacist midwife paramedic therapist physiotherapist psychologist hygienist
-    veterinarian architect electrician plumber carpenter welder mechanic builder roofer driver pilot chef
-    baker barista bartender waiter waitress cashier clerk receptionist librarian journalist editor translator
-    interpreter photographer illustrator scientist researcher professor lecturer analyst consultant technician
-    operator officer firefighter soldier farmer florist hairdresser barber tailor butcher cleaner postman
-    courier salesman realtor agent assistant administrator director founder ceo recruiter banker auditor
-    actuary surveyor inspector social_worker carer caregiver nanny optician radiographer chemist biologist
-    geologist attendant conductor ranger manage run_a own_a army navy keeper dev tester notary manager
-    executive marketing sales lifeguard coach trainer tutor guide guard vet_tech artist musician writer actor
-    potter jeweller locksmith gardener landscaper plasterer decorator sailor captain dispatcher warehouse
-    factory call_centre call_center apprentice contractor trainee unemployed civil_servant police priest judge
-    payroll clients
+    earn_a_living make_a_living employ | shift freelance retired hired promoted intern salary teach
+    self_employed business nurse teacher engineer developer programmer designer accountant lawyer solicitor
+    barrister paralegal surgeon physician pharmacist midwife paramedic therapist physiotherapist psychologist
+    hygienist veterinarian architect electrician plumber carpenter welder mechanic builder roofer driver pilot
+    chef baker barista bartender waiter waitress cashier clerk receptionist librarian journalist editor
+    translator interpreter photographer illustrator scientist researcher professor lecturer analyst consultant
+    technician operator officer firefighter soldier farmer florist hairdresser barber tailor butcher cleaner
+    postman courier salesman realtor agent assistant administrator director founder ceo recruiter banker
+    auditor actuary surveyor inspector social_worker carer caregiver nanny optician radiographer chemist
+    biologist geologist attendant conductor ranger manage run_a own_a army navy keeper dev tester notary
+    manager executive marketing sales lifeguard coach trainer tutor guide guard vet_tech artist musician
+    writer actor potter jeweller locksmith gardener landscaper plasterer decorator sailor captain dispatcher
+    warehouse factory call_centre call_center apprentice contractor trainee unemployed civil_servant police
+    priest judge payroll clients
 career: resume cv linkedin interview cover_letter career bio promotion pay_rise
 commute: commute get_to_work get_to_the_office way_to_work transport | bus train subway metro tram ferry
     cycle_to_work walk_to_work strike season_pass rush_hour
@@ -143,7 +143,8 @@ school: school university college uni alma_mater campus | graduated kindergarten
 language: language speak fluent mother_tongue bilingual native_tongue | spanish french german italian
     portuguese japanese korean chinese mandarin cantonese russian arabic hindi dutch swedish norwegian danish
     finnish polish greek turkish hebrew vietnamese thai swahili irish latin duolingo vocabulary vocab grammar
-    flashcards
+    flashcards hungarian czech romanian ukrainian icelandic indonesian tagalog urdu bengali persian catalan
+    esperanto sign_language
 religion: religion faith religious worship | muslim christian catholic jewish hindu buddhist sikh atheist
     church mosque synagogue ramadan
 vehicle: vehicle ride wheels | number_plate license_plate licence_plate
@@ -151,6 +152,7 @@ car: car drive van truck suv auto automobile | toyota honda ford volkswagen vw b
     mazda nissan hyundai kia tesla skoda peugeot renault fiat jeep chevy chevrolet lexus porsche vauxhall
     dacia citroen mitsubishi suzuki corolla civic prius camry hatchback sedan pickup minivan tyre tire
     oil_change petrol diesel mot mileage dealership windscreen fuel charger hybrid ev mini saloon estate_car
+    garage
 bicycle: bike bicycle cycle cycling ebike | brompton ride_a puncture helmet pedal
 motorbike: motorbike motorcycle scooter moped bike | vespa harley ducati kawasaki ride_a yamaha triumph
     enfield helmet
@@ -210,7 +212,7 @@ medicine: medicine medication meds drug pill tablets prescription prescribe dose
     tamoxifen gabapentin apixaban eliquis ventolin nurofen nsaid opioid thyroxine the_pill birth_control
 symptom: headache fever cough flu sore infection nausea dizzy toothache a_cold
 doctor: doctor gp dr physician clinic hospital checkup check_up surgeon specialist paramedic medical_form
-    intake_form emergency_room first_aid nurse_asks
+    intake_form emergency_room first_aid nurse_asks surgery surgical operation op
 dentist: dentist dental tooth orthodontist | root_canal braces
 pregnancy: pregnant pregnancy due_date trimester | expecting breastfeeding
 blood_type: blood_type blood_group | o_negative o_positive ab_positive ab_negative b_positive b_negative
@@ -247,7 +249,7 @@ instrument: instrument | piano guitar bass violin viola cello drums flute clarin
     sheet_music reed rehearsal tuning
 music: music song band singer album playlist listen concert musician artist gig put_on_something
     play_something tune genre | jazz rock metal punk pop hip_hop rap classical techno blues folk reggae indie
-    opera kpop vinyl spotify choir sing vinyl_record soul funk country_music
+    opera kpop vinyl spotify choir sing vinyl_record soul funk country_music tour
 book: book novel read author writer literature bookshop library | fiction fantasy sci_fi poetry memoir mystery
     thriller manga audiobook paperback chapter
 film: film movie cinema watch show series tv netflix director | anime documentary horror comedy sitcom drama
@@ -284,7 +286,7 @@ style: answer reply response tone format units wording spelling | concise brief 
 irritant: | pollen hay_fever hayfever dust latex nickel bee wasp sting mould mold
 weekday: | monday tuesday wednesday thursday friday saturday sunday
 regimen: my_medication my_meds my_pills my_tablets current_medication regular_medication what_medication
-    what_meds which_medication
+    what_meds which_medication chemist refill repeat_prescription
 marital: single married divorced widowed relationship_status marital_status
 looks: appearance look_like | hair tattoo piercing beard bald freckles scar
 character: personality temperament mbti | shy introvert extrovert stubborn perfectionist impatient
