@@ -90,7 +90,10 @@ async def running(size=(100, 36), waits=True, **launch):
         user = User(pilot)
         if waits:
             await user.is_at_rest()
-        yield user
+        try:
+            yield user
+        finally:
+            pilot.app.workers.cancel_all()  # as a real run does before it takes the widgets down
 
 
 class Held:

@@ -1,3 +1,4 @@
+import asyncio
 import threading
 
 import pytest
@@ -219,3 +220,11 @@ async def test_copy_offers_the_code_blocks(model):
         await user.sees("The whole reply")
         await user.press("enter")
         await user.until(lambda: user.app.clipboard == "print(1)\n")
+
+
+async def test_a_key_typed_while_drawing_is_paused_is_drawn_afterwards():
+    async with running() as user:
+        with user.app.batch_update():
+            await user.press("x")
+            await asyncio.sleep(0.1)
+        await user.until(lambda: not (user.chat._dirty_widgets or user.chat._layout_required))

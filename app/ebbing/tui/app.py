@@ -65,6 +65,11 @@ class EbbingApp(App[None]):
             self.chat.touched_at = time.monotonic()
         await super().on_event(event)
 
+    def on_idle(self) -> None:
+        """The end of a batch of updates wakes only the app, and a key typed during it would go undrawn."""
+        for screen in self.screen_stack[-1:]:
+            screen.check_idle()
+
     def action_help(self) -> None:
         if not isinstance(self.screen, HelpScreen):
             self.push_screen(HelpScreen())

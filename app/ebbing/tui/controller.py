@@ -146,7 +146,8 @@ class Controller:
             page, chat = await off_thread(
                 lambda: (read_page(backend.bank, backend.events(), count, end), backend.chat())
             )
-            await transcript.show(page, TurnView, erased=erased)
+            with self.screen.app.batch_update():
+                await transcript.show(page, TurnView, erased=erased)
             self.screen.status.chat_title = marked(chat.title) if chat else ""
 
     async def begin_turn(self, view: TurnView) -> None:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 SHORTEST_FRAME, LONGEST_FRAME = 0.06, 0.5  # seconds
 DRAWING_SHARE = 0.05  # of one core; the model has the rest
 GLANCE = 0.02  # seconds between looks for the first words
+TYPING = 0.3  # seconds after a key in which another is likely
 
 
 class Sender:
@@ -97,6 +98,7 @@ class Sender:
         pause, spent = GLANCE, time.thread_time()
         while not (turn.done() and steps.empty()):
             await asyncio.wait([turn], timeout=pause)
+            await self._between_keys()
             cost, spent = time.thread_time() - spent, time.thread_time()
             news = [steps.get() for _ in range(steps.qsize())]
             await view.advance(news)
@@ -104,6 +106,13 @@ class Sender:
                 self._react(step, text)
             is_streaming = news and view.has_words
             pause = min(max(cost / DRAWING_SHARE, SHORTEST_FRAME), LONGEST_FRAME) if is_streaming else GLANCE
+
+    async def _between_keys(self) -> None:
+        """While the user types, draw just after a key has been shown, and so well before the next."""
+        while (since := time.monotonic() - self._screen.touched_at) < TYPING:
+            if GLANCE <= since <= 2 * GLANCE:
+                return
+            await asyncio.sleep(GLANCE / 2)
 
     def _react(self, step: Step, text: str) -> None:
         match step:
