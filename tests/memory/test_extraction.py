@@ -56,6 +56,7 @@ def saved(text, topics=None, **context):
         ("I'm a nurse, wifi password: hunter22, I live in Tartu", ["I'm a nurse", "I live in Tartu"]),
         ("Remember that the moon has no air.", ["the moon has no air"]),
         ("don't forget that the stopcock is behind the fridge", ["the stopcock is behind the fridge"]),
+        ("remember: I teach role-play as therapy", ["I teach role-play as therapy"]),
         ("鍵は青い箱の中って覚えておいて", ["鍵は青い箱の中"]),
         ("记住，水在一百度沸腾", ["水在一百度沸腾"]),
     ],
@@ -218,3 +219,7 @@ def test_a_batch_embeds_each_candidate_once_in_one_call():
 
 def test_of_a_huge_paste_only_the_users_opening_is_read():
     assert saved("I work at Norvale\n" + "I live in Oslo, and it rains. " * 40_000) == ["I work at Norvale"]
+
+
+def test_words_after_a_huge_code_block_are_read():
+    assert saved("```\n" + "x = 1\n" * 5_000 + "```\n\nI work at Norvale") == ["I work at Norvale"]

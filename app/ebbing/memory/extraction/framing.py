@@ -51,7 +51,8 @@ def set_aside(text: str, previous: str = "") -> list[Aside]:
     if reason := _announced(previous[:LONGEST_LINE], text[:LONGEST_LINE]):
         return [Aside(0, len(text), reason)]
     asides = list(_bulk(text))
-    for find in (_code, _pasted, _make_believe):
+    is_to_remember = cue(r"\W*(?:<SHIFT>\W*|<FILLER>\W*)?<REMEMBER>").match(text[:LONGEST_LINE])
+    for find in (_code,) if is_to_remember else (_code, _pasted, _make_believe):
         asides += find(blank(text, asides))
     return _merged(asides)
 
@@ -86,26 +87,21 @@ def _announced(previous: str, text: str) -> str:
         return ""
     if cue("<ROLE_PLAY>").search(previous) and not cue("<ROLE_PLAY_OVER>|<SUPPOSING>").search(previous):
         return ROLE_PLAY
-    is_bare = (
-        not _first(_pasted(previous)) and not QUOTATION.search(previous) and "\n" not in previous.strip()
-    )
+    is_bare = not any(_pasted(previous)) and not QUOTATION.search(previous) and "\n" not in previous.strip()
     awaits_text = cue("<PASTE_COMING>").search(previous) or (
         cue("<TEXT_TASK>").search(previous) and previous.rstrip().endswith((":", "："))
     )
     return PASTED if is_bare and awaits_text else ""
 
 
-def _first(asides: Iterator[Aside]) -> Aside | None:
-    return next(asides, None)
-
-
 def _bulk(text: str) -> Iterator[Aside]:
+    """Nobody types this much: all is pasted but the opening, and a last paragraph after a code block."""
     if len(text) > LONGEST_TYPED:
-        head = [stop.end() for stop in _STOP.finditer(text[:LONGEST_LINE].partition("\n")[0])]
-        start = text.find("\n", 0, LONGEST_LINE) + 1 or head[0]
-        gap = text.rfind("\n\n", len(text) - LONGEST_LINE, len(text.rstrip()))
-        # Nobody types this much, and nothing marks where a paste ends but a last paragraph of one's own.
-        yield Aside(start, gap if gap > 0 and "```" in text[gap - 4 : gap] else len(text), PASTED)
+        opening = text[:LONGEST_LINE]
+        start = opening.find("\n") + 1 or next(_STOP.finditer(opening)).end()
+        gap = text.rfind("```\n\n", len(text) - LONGEST_LINE)
+        fence = text.find("```", 0, start)
+        yield Aside(start if fence < 0 else fence, gap + 3 if gap > 0 else len(text), PASTED)
 
 
 def _code(text: str) -> Iterator[Aside]:
@@ -166,8 +162,8 @@ def _introduces(sentence: str, rest: str) -> bool:
     is_task = bool(cue("<TEXT_TASK>").search(sentence))
     if sentence.endswith((":", "：")):
         before = sentence[:-1].rstrip()
-        is_request = rest.startswith("\n") and _asks(before)
-        return bool(is_task or is_request or cue("<CITATION>$").search(before))
+        hands_over = _asks(before) or cue("<DEICTIC>|<CITATION>$").search(before)
+        return is_task or bool(hands_over and not cue("<ADVICE>").search(before))
     return _points_at_text(sentence) or (is_task and not cue("<OWN>").search(sentence) and _asks(sentence))
 
 

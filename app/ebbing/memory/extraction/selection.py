@@ -61,13 +61,14 @@ def _needed(clause: Clause, verdict: Verdict, reading: Reading, kept: set[Clause
     is_first_person = cue(r"(?:[\w,]+ ){0,3}<SUBJECT>").match(words)
     if is_first_person and cue("<PARTICULAR>").search(words) and not reading.asides:
         return FAVOURED if clause.shifts or kept else LIKELY
-    if is_first_person and (clause.shifts or verdict.topic == "preference"):
+    has_no_task = not reading.asides and not any(other.asks for other in reading.clauses)
+    if is_first_person and (clause.shifts or has_no_task):
         return LIKELY
-    if verdict.topic == "instruction" and cue("<STANDING>").search(words):
+    if cue("<STANDING>" if verdict.topic == "instruction" else "<VITAL>").search(words):
         return LIKELY
-    if kept or clause.shifts or cue("<SELF>|(?<![の的])<KIN>|<VITAL>").search(words):
+    if kept or clause.shifts or cue("<SELF>|(?<![の的])<KIN>").search(words):
         return USUAL
-    return DOUBTED if reading.asides or _sets_up_task(clause, reading) else USUAL
+    return _needed_of_impersonal(clause, reading)
 
 
 def _needed_of_asking(clause: Clause, verdict: Verdict) -> float:
@@ -83,11 +84,14 @@ def _needed_of_asking(clause: Clause, verdict: Verdict) -> float:
     return STRICT
 
 
-def _sets_up_task(clause: Clause, reading: Reading) -> bool:
-    """Whether a clause that names nobody may be no more than the terms of a task beside it."""
-    return any(
-        other.request or (other.asks and other.sentence <= clause.sentence) for other in reading.clauses
-    )
+def _needed_of_impersonal(clause: Clause, reading: Reading) -> float:
+    """A clause that names nobody may be no more than the terms of a task, above all after one."""
+    asking = [other for other in reading.clauses if other.asks]
+    if any(other.sentence <= clause.sentence for other in asking):
+        return DOUBTED
+    if any(aside.start < clause.start for aside in reading.asides):
+        return DOUBTED
+    return USUAL
 
 
 def _may_join(run: list[Clause], clause: Clause, reading: Reading) -> bool:

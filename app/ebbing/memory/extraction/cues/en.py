@@ -98,7 +98,8 @@ TASK_VERB = r"""(?:write|give|tell|show|explain|describe|list|suggest|recommend|
     |compute|solve|compare|classify|identify|provide|design|develop|implement|outline|analy[sz]e|evaluate
     |discuss|extract|define|name|come up with|brainstorm|prove|determine|construct|craft|answer|choose|pick
     |rank|sort|predict|estimate|respond|reply|quiz me|complete|categori[sz]e|decide|detect|label|share
-    |teach me|walk me|plan (?:a|an|my|me|out)|let['’]?s)(?![\w'’])(?! (?:is|was)\b)"""
+    |teach me|walk me|plan (?:a|an|my|me|out)|let['’]?s)(?![\w'’])(?! (?:is|was)\b)
+    |(?:rate|critique|review|grade|correct|improve|shorten|simplify|polish)(?= (?:my|this|the|these)\b)"""
 REQUEST = r"""^(?:(?:now|just|then|kindly|briefly) )*<TASK_VERB>|^(?:please|pls|plz)\b|^i(?: need|['’]?d like
     | want| would like) (?:you to|(?:some |your )?(?:help|advice|ideas|tips)\b)"""
 # An instruction meant to last
@@ -159,6 +160,8 @@ TEXT_FOLLOWS = r"""\bhow (?:do|would) (?:you|i) say |^(?:please )?(?:translate|p
     |rewrite)(?: this)?(?: (?:in)?to \w+)?,? (?=i\b|im\b|my\b)"""
 TEXT_PRECEDES = r"""(?:<-+|[-–—]) ?(?:translate|is (?:this|that) (?:correct|grammatical))
     |\bin (?:french|spanish|german|italian|japanese|chinese|korean)(?: please)?\?"""
+# Before a colon, asks for advice on what follows, which is then the user's own
+ADVICE = r"\b(?:help|suggest\w*|recommend\w*|plan|advice|ideas?|tips?|should i|about (?:me|myself)|know)\b"
 DEICTIC = r"\b(?:given|provided|this|these|that|following|below|above)\b"
 # Before a colon, introduces such a text
 CITATION = r"""\b(?:wrote|writes|said|says|texted|posted|sent(?: me)?(?: this)?|reads|goes|lyrics|quote
@@ -174,7 +177,10 @@ ROLE_PLAY = r"""\b(?:let['’]?s (?:do (?:a|some) |play a )?(?:role.?play|rp|pre
     |(?:^|(?<=[.!?\n,] )|(?<=\n))(?:(?:please|now|ok|so|just) )?(?:pretend|imagine|suppose|assume|act as
     |role.?play|picture yourself|hypothetically|say (?:i|you)|you(?: are|['’]re) (?:now )?(?:an?|the) (?!best
     |life|star|gem|genius|legend)|(?:for|in) (?:my|this|the) (?:novel|story|screenplay|d&d
-    |dnd)(?: \w+)?[:,] i\b)"""
+    |dnd)(?: \w+)?[:,] i\b)
+    |\b(?:we['’]?re playing|let['’]?s play) [\w& ]{1,24}[,.:!] ?i(?:['’]?m| am|['’]?ll be)\b
+    |(?<!can )(?<!ld )(?<!will )\byou be (?:the|an?|my) \w+
+    |\bi(?:['’]?m| am|['’]?ll be) (?:an?|the) [\w ]{1,30},? and you(?:['’]?re| are|['’]?ll be) (?:an?|the|my)\b"""
 # Make-believe that lasts only one message
 SUPPOSING = r"\b(?:imagine|suppose|assume|hypothetically|say)\b"
 ROLE_PLAY_OVER = r"""\b(?:out of character|ooc|(?:stop|end|enough|done with) (?:the |of )?(?:role.?play|game
@@ -208,7 +214,8 @@ VITAL = r"""\b(?:my (?:\w+ )?(?:sur|nick)?name|^name['’]?s|call me|i go by|i['
     |airways?) (?:\w+ )?(?:swell|clos|puff)\w*|hives|bad reaction|(?:in|to) (?:the )?(?:icu|intensive care
     |a&e)|^i(?:['’]?m| am) (?-i:[A-Z][a-z]+(?: [A-Z][\w-]+)?)(?=$|,)|adhd|autis\w+|bipolar|ptsd|crohn\w*
     |dialysis|transplant|wheelchair|deaf|colou?r.?blind|sober|married|widow\w*|divorced|\w{3,}(?:cillin|statin
-    |formin|pril|sartan|olol|oxetine|traline|azepam|prazole|thyroxine|farin|profen|mycin))\b"""
+    |formin|pril|sartan|olol|oxetine|traline|azepam|prazole|thyroxine|farin|profen|mycin))\b
+    |\b(?:fatal|life.threatening|(?:rushed|taken) to (?:the )?(?:hospital|er))\b"""
 # With KIN, makes a fact lasting
 MILESTONE = r"\b(?:birthday|anniversary|born|passed away|died|named|called|name)\b"
 
