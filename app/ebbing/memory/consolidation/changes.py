@@ -117,13 +117,14 @@ def _of_figures(pair: Pair, frame: Keys) -> Signs:
 def _of_words(pair: Pair, frame: Keys) -> Signs:
     old, new = pair.old, pair.new
     is_sequel = pair.is_latest and new.says("becomes") and new.size == 1  # "switched to X", from what?
+    is_same_thing = frame & old.words and not new.names - old.names  # steak rare, then steak medium
     piles_up = (old.terms | new.terms | (old.kinds & new.kinds)) & attributes.ACCUMULATING
     return [
         (-0.3, new.language.script and not (pair.shared or is_sequel)),  # the embedder alone is not enough
         (-0.3, new.numbers and not old.numbers and not pair.is_change),
         (-0.25, old.names and old.names <= new.terms),
         (-0.25, old.states and not new.names),
-        (-0.35, piles_up and not pair.is_change and frame <= attributes.ACCUMULATING),
+        (-0.35, piles_up and not pair.is_change and not is_same_thing),
     ]
 
 

@@ -30,8 +30,9 @@ def _misread(tokens: list[Token], head: Keys, cues: Keys, *, defines: bool) -> K
     misread = set()
     if "remark" in cues and not keys(tokens, "name"):
         misread.add("name")  # "my name is hard to spell"
-    if keys(tokens, "kinds") - attributes.PLACES - {"role", "language"} or "time" in keys(tokens, "measures"):
-        misread.add("home")  # "moved to Linux", "moved to 4pm"
+    is_a_time = keys(tokens, "measures", "qualifiers") and keys(tokens, *WORDS, "kinds") <= head
+    if is_a_time or keys(tokens, "kinds") - attributes.PLACES - {"role", "language"}:
+        misread.add("home")  # "moved to Friday", "moved to Linux"
     is_a_thing = head - keys(tokens, "people", "name") if defines else not head and {"mine", "link"} <= cues
     if is_a_thing or keys(tokens, "people") - head:
         misread.add("age")  # "my locker is 12", "a book for my five-year-old son"

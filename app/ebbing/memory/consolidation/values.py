@@ -33,7 +33,7 @@ def _attribute(pair: Pair) -> Verdict:
     if new.owner & attributes.MANY or (old.says("condition") and new.says("condition")):
         return Verdict.BESIDE
     may_have_two = common <= attributes.LOOSE and not (old.defines and new.defines)
-    may_be_another = new.owner & attributes.SEVERAL and common != {"school"}
+    may_be_another = new.head & attributes.SEVERAL and common != {"school"}
     return Verdict.DOUBT if may_have_two or may_be_another else Verdict.REPLACED
 
 
@@ -45,6 +45,8 @@ def _implied(pair: Pair) -> Keys:
         return frozenset({"address"})
     if old.states == {"partner"} and new.states == {"status"} and new.says("now") and not new.people:
         return frozenset() if pair.shared & old.words else new.states
+    if new.people - new.owner:
+        return frozenset()  # it may be for them
     singly = attributes.USED_SINGLY if pair.is_cued else attributes.OWNED_SINGLY
     has_one = old.states | (old.kinds if old.says("acquired", "change") or old.defines else frozenset())
     gets_one = new.states | (new.kinds if new.says("acquired", "change", "now") else frozenset())
@@ -54,7 +56,7 @@ def _implied(pair: Pair) -> Keys:
 def _holder(reading: Reading) -> Keys:
     """What has the attribute, beyond a person: "the office moved" is not the user's move."""
     own = reading.states | frozenset(attributes.ENTAILS) | {"name", "reply"}
-    return reading.head - reading.people - own
+    return reading.head - reading.owner - own
 
 
 def _is_same_holder(pair: Pair) -> bool:

@@ -150,12 +150,13 @@ STATES = {
     "height": "# (cm|feet|foot) tall|am # (cm|foot)",
     "salary": "(earn|earns|earning)|(make|makes|making) * (a|per) (year|month|hour)|got a (raise|pay rise)",
     "rent": "pay * (in|for) rent|pay # rent",
-    "status": f"""called it (off|quits)|not together
+    "status": f"""(my|our) divorce|called it (off|quits)|not together
         |(am|is|are) {ADVERB} (single|married|engaged|divorced|separated|widowed)|single (again|now)
         |(got|gotten|newly|happily) (married|engaged|divorced)|divorced|broke up|broken up|split up
         |(am|is|started) seeing a (guy|girl|man|woman)|remarried|tied the knot|dating|in a relationship
         |(have|got) a (|new) (girlfriend|boyfriend)|seeing someone|dumped me""",
-    "diet": f"""(am|is|went|gone|became|been|turned|being) {ADVERB} (|a|fully|strictly) (vegan|vegetarian)
+    "diet": f"""(follow|follows|on) a (vegan|vegetarian|keto|paleo|carnivore|plant based) diet
+        |(am|is|went|gone|became|been|turned|being) {ADVERB} (|a|fully|strictly) (vegan|vegetarian)
         |pesc(a|e)tarian|veggie now|omnivore|flexitarian|(eat|eats|eating) (meat|fish|chicken) (again|now)
         |(started|back to) eating (meat|fish|chicken)""",
     "commute": """(to|into) (work|the office) (by|on foot)|commute(|s) by|(get|gets) to work
@@ -240,7 +241,7 @@ MEASURES = {
 }
 
 CUES = {
-    "change": """moved out to|(ditched|dropped|dumped|left|sold) * for|rebook(|ed)|revised
+    "change": """cut to|moving to|moved out to|(ditched|dropped|dumped|left|sold) * for|rebook(|ed)|revised
         |(go|going|went|gone|am) back to|make (it|that) #|instead|instead of|switch(ed|ing)|switch > (to|from)
         |made the (jump|switch|move)|(gone|went) over to|ported|slipped to|grown to|grew to
         |(fell|jumped|climbed|shrank|shrunk) to|overtaken|refinanced|remortgaged|cut my hair|finished moving
@@ -285,15 +286,15 @@ CUES = {
         |former(|ly)|originally|(my|our) (old|previous|last) (job|car|boss|flat|house|phone|address|school)
         |born|lived|worked|before that""",
     "unsure": """might|maybe|perhaps|thinking (of|about)|considering|hop(e|ing) to|want(|s) to
-        |would (like|love)|wish|if|plan(|s|ning) (to|on)|someday|one day|dream|looking (for|to|at|into)
-        |wondering|tempted|should|(applied|applying|interviewing)|could|may (be|move|get|have)|nearly|almost
-        |trying to|need(|s) to""",
+        |would (like|love)|wish|if|(plans|planning) (to|on)|(i|we) plan (to|on)|someday|one day|dream
+        |looking (for|to|at|into)|wondering|tempted|should|(applied|applying|interviewing)|could
+        |may (be|move|get|have)|nearly|almost|trying to|need(|s) to""",
     "event": """yesterday|today|tonight|tomorrow|this (morning|week|weekend)
         |last (night|week|weekend|month|year)|ago|recently|was|were|had|went|did|ate|ran|saw|took|made|bought
         |got|spent|paid|met|drove|came|read|won|visited|attended|watched|tried|walked|played|finished|ordered
         |booked|scored|stayed|rented|borrowed|on (holiday|vacation)
         |for (a|the|#) (week|weeks|weekend|few days)|temporarily""",
-    "acquired": "(got|bought|have|has|own|use|using|am on|picked up|leased|getting|running)",
+    "acquired": "(have|has) got|(got|bought|have|has|own|use|using|am on|picked up|leased|getting|running)",
     "remark": """very|really|so|too|quite|pretty|great|good|bad|nice|awful|terrible|lovely|amazing|awesome
         |annoying|broken|old|slow|fast|big|small|tiny|huge|expensive|cheap|busy|sick|ill|late|loud|noisy
         |strict|kind|hard|easy|boring|stressful|fun|fine|dead|dirty|cold|hot|far|close|long|away|mess
