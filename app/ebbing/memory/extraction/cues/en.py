@@ -180,7 +180,8 @@ ROLE_PLAY = r"""\b(?:let['’]?s (?:do (?:a|some) |play a )?(?:role.?play|rp|pre
     |dnd)(?: \w+)?[:,] i\b)
     |\b(?:we['’]?re playing|let['’]?s play) [\w& ]{1,24}[,.:!] ?i(?:['’]?m| am|['’]?ll be)\b
     |(?<!can )(?<!ld )(?<!will )\byou be (?:the|an?|my) \w+
-    |\bi(?:['’]?m| am|['’]?ll be) (?:an?|the) [\w ]{1,30},? and you(?:['’]?re| are|['’]?ll be) (?:an?|the|my)\b"""
+    |\bi(?:['’]?m| am|['’]?ll be) (?:an?|the) [\w ]{1,30},? and you(?:['’]?re| are|['’]?ll be)[ ]
+    (?:an?|the|my)\b"""
 # Make-believe that lasts only one message
 SUPPOSING = r"\b(?:imagine|suppose|assume|hypothetically|say)\b"
 ROLE_PLAY_OVER = r"""\b(?:out of character|ooc|(?:stop|end|enough|done with) (?:the |of )?(?:role.?play|game
