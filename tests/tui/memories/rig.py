@@ -95,6 +95,10 @@ class User:
         await self.pilot.press(*keys)
         await self.settled()
 
+    async def opens(self, key, title):
+        await self.press(key)
+        await self.sees(title)
+
     async def click(self, text, *, shift_x=0, **how):
         await self.sees(text)
         y, line = next((y, line) for y, line in enumerate(self.lines) if text in line)

@@ -58,7 +58,8 @@ async def test_add_edit_and_undo_both(bank):
     async with using(bank) as user:
         await user.press("a", *"I keep bees", "enter")
         await user.sees("Added 1 memory", "I keep bees")
-        await user.press("e", *" too", "enter")
+        await user.opens("e", "Edit the memory")
+        await user.press(*" too", "enter")
         await user.sees("Edited", "I keep bees too")
         assert bank.memories()[0].revisions[0].text == "I keep bees"
         await undoes(user)
@@ -71,7 +72,9 @@ async def test_add_edit_and_undo_both(bank):
 async def test_an_edit_that_changes_nothing_writes_nothing(bank):
     memory = shelve(bank, "two  spaces \x1b")
     async with using(bank) as user:
-        await user.press("e", "enter", "e", "x", "escape")
+        for keys in (["enter"], ["x", "escape"]):
+            await user.opens("e", "Edit the memory")
+            await user.press(*keys)
     assert now(bank, memory) == memory
 
 
@@ -105,8 +108,7 @@ async def test_settling_a_flagged_pair(bank, keys, left):
     shelve(bank, "At Kesto", review=(old.id,))
     async with using(bank) as user:
         await user.click("2 to review")
-        await user.press("v")
-        await user.sees("Which is true now?")
+        await user.opens("v", "Which is true now?")
         await user.press(*keys, "enter")
         await user.sees("Nothing to review.")
         assert [memory.text for memory in bank.memories()] == left
@@ -168,9 +170,26 @@ async def test_roll_back_and_restore_history_from_the_detail(bank):
     async with using(bank, BrowserScreen(bank), size=(140, 40)) as user:
         await user.click("Roll back")
         await user.until(lambda: now(bank, lyon).text == "I live in Lion")
-        await user.press("b")
-        await user.sees("Roll back to")
+        await user.opens("b", "Roll back to")
         await user.press("enter")
         await user.until(lambda: now(bank, lyon).text == "I live in Lyon")
+        await user.until(lambda: user.screen.count("Roll back (b)") == 3)
         await user.click("Restore (h)")
         await user.until(lambda: now(bank, tartu).state() == "active")
+
+
+async def test_undoing_an_add_spares_a_memory_pinned_since(bank):
+    async with using(bank) as user:
+        await user.press("a", *"Bees", "enter")
+        await user.sees("Added 1 memory")
+        bank.pin(bank.memories()[0].id)
+        await user.press("z")
+        await user.sees("Not undone", "◆ Bees")
+
+
+async def test_an_edit_starts_from_the_stored_words_not_a_stale_row(bank):
+    memory = shelve(bank, "I live in Lion")
+    async with using(bank) as user:
+        bank.shelf.put(replace(memory, text="I live in Lyon"))
+        await user.opens("e", "Edit the memory")
+        assert user.app.focused.value == "I live in Lyon"

@@ -54,7 +54,7 @@ async def test_an_open_detail_closes_when_its_memory_is_forgotten_elsewhere(bank
 async def test_among_matches_the_best_is_ticked_and_others_can_be(bank):
     matches = [shelve(bank, text) for text in ("Locker [318]", "Flat 381", "Bus 138")]
     async with using(bank, ForgetScreen(bank, matches, choose=True)) as user:
-        await user.sees("• Locker [318]")
+        await user.sees("[x] Locker [318]", "[ ] Flat 381", "• Locker [318]")
         await user.press("space", "y")
         await user.sees("Nothing is chosen.")
         await user.click("Flat 381")

@@ -44,7 +44,8 @@ async def test_the_portrait_is_edited_on_several_lines(bank):
     shelve(bank, "Curious.", kind="portrait")
     async with using(bank, BrowserScreen(bank, "portrait")) as user:
         await user.sees("Curious.")
-        await user.press("e", "enter", *"Shy.", "escape")
+        await user.opens("e", "Edit the portrait")
+        await user.press("enter", *"Shy.", "escape")
         await user.sees("Throw away your changes?")
         await user.press("n", "ctrl+s")
         await user.sees("edited by you")

@@ -84,7 +84,7 @@ class Curator:
         return await self._reversibly(ids, lambda: toggle(ids))
 
     async def edit(self, memories: Memories) -> bool:
-        memory = memories[0]
+        memory = (await self._detail(memories[0])).memory
         if memory.kind == "fact" and "\n" not in memory.text:
             text, before = await self._ask(Prompt("Edit the memory", memory.text)), one_line(memory.text)
         else:
@@ -130,7 +130,8 @@ class Curator:
         return bool(older) and await self._change(older, "Restored", self._curation.restore)
 
     async def roll_back(self, memories: Memories, revision: int = 0) -> bool:
-        numbered = reversed(list(enumerate(memories[0].revisions, 1)))
+        revisions = (await self._detail(memories[0])).memory.revisions
+        numbered = reversed(list(enumerate(revisions, 1)))
         options = [(_label(old.text, f"until {day(old.replaced_at)}"), number) for number, old in numbered]
         if not (chosen := revision or await self._pick("Roll back to", options, "It has never been edited.")):
             return False
@@ -203,8 +204,9 @@ class Curator:
                 return await off_thread(job)
 
     async def _detail(self, memory: Memory) -> Detail:
+        """As it is now: the row on screen may be a change behind."""
         bank = self._bank
-        if detail := await off_thread(
+        if detail := await self._in_turn(
             lambda: browsing.detail(bank.shelf, bank.chats, bank.curation, memory.id)
         ):
             return detail

@@ -7,13 +7,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.widgets import Button, Label, SelectionList, Static
+from textual.widgets import Button, Label, OptionList, Static
 
 from ebbing.bank import MemoryBank
 from ebbing.bank.erasure_plan import Plan
 from ebbing.errors import EbbingError
 from ebbing.memory.records import Memory
-from ebbing.tui.dialogs import Dialog
+from ebbing.tui.dialogs import Choices, Dialog
 from ebbing.tui.memories.loading import Loader
 from ebbing.tui.memories.messages import MemoriesChanged
 from ebbing.tui.memories.reader import Reader
@@ -21,7 +21,7 @@ from ebbing.tui.memories.wording import heading, lines, listed, muted, shortened
 from ebbing.tui.wording import counted
 from ebbing.tui.work import off_thread, show_error
 
-SHOWN_WIDTH = 200
+SHOWN_WIDTH = 60
 
 
 class ForgetScreen(Dialog[bool]):
@@ -29,13 +29,14 @@ class ForgetScreen(Dialog[bool]):
     ForgetScreen {
         .dialog { border: round $error; }
         Reader { height: auto; max-height: 60vh; }
-        SelectionList { max-height: 25vh; margin-bottom: 1; }
+        .dialog Choices { max-height: 25vh; margin-bottom: 1; }
         &.-choosing Reader { max-height: 35vh; }
     }
     """
-    AUTO_FOCUS = "SelectionList, Reader"
+    AUTO_FOCUS = "Choices, Reader"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y,enter", "forget", "Forget"),
+        Binding("space", "tick", "Tick", show=False),
         Binding("escape,n", "cancel", "Cancel"),
     ]
 
@@ -43,8 +44,9 @@ class ForgetScreen(Dialog[bool]):
         """With `choose`, `memories` are matches, the best first, for the user to pick from."""
         super().__init__(classes="-choosing" if choose else "")
         self._bank = bank
+        self._memories = memories
         self._matches = memories if choose else ()
-        self._ids = [memory.id for memory in (memories[:1] if choose else memories)]
+        self._ids = {memory.id for memory in (memories[:1] if choose else memories)}
         self._loader = Loader(self)
         self._preview = Static()
         self._button = Button("Forget (y)", "error", compact=True, action="screen.forget", id="yes")
@@ -56,10 +58,7 @@ class ForgetScreen(Dialog[bool]):
                 "Forget which? Space ticks one." if self._matches else "Forget for good?", classes="title"
             )
             if self._matches:
-                options = (
-                    (words(shortened(m.text, SHOWN_WIDTH)), m.id, m.id in self._ids) for m in self._matches
-                )
-                yield SelectionList(*options, compact=True)
+                yield Choices(*map(self._ticked, self._matches), compact=True)
             yield Reader(self._preview)
             yield Label("These words leave every file. There is no undo.", classes="hint")
             with Horizontal(classes="buttons"):
@@ -69,21 +68,30 @@ class ForgetScreen(Dialog[bool]):
     def on_mount(self) -> None:
         self._look_ahead()
 
-    def on_selection_list_selected_changed(self, event: SelectionList.SelectedChanged[str]) -> None:
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
         if not self._is_erasing:
-            self._ids = list(event.selection_list.selected)
+            match = self._matches[event.option_index]
+            self._ids = self._ids ^ {match.id}
+            event.option_list.replace_option_prompt_at_index(event.option_index, self._ticked(match))
             self._look_ahead()
 
+    def action_tick(self) -> None:
+        if isinstance(self.focused, Choices):
+            self.focused.action_select()
+
+    def _ticked(self, match: Memory) -> Content:
+        return words(f"[{'x' if match.id in self._ids else ' '}] {shortened(match.text, SHOWN_WIDTH)}")
+
     def _look_ahead(self) -> None:
-        ids = self._ids
+        ids = [memory.id for memory in self._memories if memory.id in self._ids]  # in their order
         self._button.disabled = True  # until the user can see what it would take
         self._preview.update(muted("Looking for everywhere it stands…"))
         self._loader.load(lambda: self._bank.erasure.preview(ids), self._show)
 
     def _show(self, plan: Plan) -> None:
         self._button.disabled = not plan.memories
-        sections = list(_sections(plan, set(self._ids))) or [muted("Nothing is chosen.")]
+        sections = list(_sections(plan, self._ids)) or [muted("Nothing is chosen.")]
         self._preview.update(Content("\n\n").join(sections))
 
     def action_cancel(self) -> None:

@@ -23,21 +23,25 @@ from ebbing.tui.memories.reader import Reader
 from ebbing.tui.memories.wording import heading, lines, muted, shortened, words
 from ebbing.tui.work import in_background, off_thread
 
-SHOWN_WIDTH = 200
+SHOWN_WIDTH = 64
 
 
 class WhyScreen(Dialog[None]):
     DEFAULT_CSS = """
     WhyScreen {
         Reader { height: auto; max-height: 70vh; }
-        .dialog Choices { max-height: initial; padding: 0; }
-        Choices, #save { display: none; }
-        &.-skipped Choices, &.-skipped #save { display: block; }
+        .dialog Choices { max-height: 20vh; padding: 0; }
+        #skipped { height: auto; margin-top: 1; }
+        #skipped, #save { display: none; }
+        &.-skipped #skipped, &.-skipped #save { display: block; }
+        &.-skipped Reader { max-height: 46vh; }
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "save", "Save it anyway"),
         Binding("escape", "dismiss", "Close"),
+        Binding("pagedown", "page(1)", show=False, priority=True),
+        Binding("pageup", "page(-1)", show=False, priority=True),
     ]
 
     def __init__(self, bank: MemoryBank, text: str = "", event: Event | None = None) -> None:
@@ -52,7 +56,8 @@ class WhyScreen(Dialog[None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield Label(words(f"Why? “{shortened(self._text, 58)}”"), classes="title")
-            yield Reader(self._report, self._choices)
+            yield Reader(self._report)
+            yield Vertical(Label(heading("Not saved")), self._choices, id="skipped")
             with Horizontal(classes="buttons"):
                 yield Button("Save it anyway (s)", "primary", compact=True, action="screen.save", id="save")
                 yield Button("Close (esc)", compact=True, action="screen.dismiss")
@@ -72,7 +77,7 @@ class WhyScreen(Dialog[None]):
         if skipped:
             self.add_class("-skipped")
             self._choices.highlighted = 0
-            self._choices.focus(scroll_visible=False)
+            self._choices.focus()
 
     def _read(self) -> tuple[list[Content], list[tuple[str, str]]]:
         bank, event = self._bank, self._event
@@ -89,10 +94,11 @@ class WhyScreen(Dialog[None]):
                 *_recalled(verdicts),
                 _saved("As a message, it would save", [f.text for f in extraction.facts]),
             ]
-        return sections + [heading("Not saved")] * bool(skipped), skipped
+        return sections, skipped
 
-    def on_option_list_option_selected(self, event: Choices.OptionSelected) -> None:
-        event.stop()
+    def action_page(self, direction: int) -> None:
+        reader = self.query_one(Reader)
+        reader.scroll_relative(y=direction * reader.size.height, animate=False)
 
     def action_save(self) -> None:
         place = self._choices.highlighted
@@ -133,6 +139,7 @@ def _saved(title: str, texts: Sequence[str]) -> Content:
 
 
 def _reasoned(mark: str, colour: str, text: str, reason: str = "") -> Content:
+    """The reason has no colour of its own, which the cursor's might hide."""
     return Content.assemble(
-        (f"{mark} ", colour), shortened(text, SHOWN_WIDTH), muted(f" · {reason}" if reason else "")
+        (f"{mark} ", colour), shortened(text, SHOWN_WIDTH), (reason and f" · {reason}", "italic")
     )
