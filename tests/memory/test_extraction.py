@@ -198,7 +198,7 @@ def test_a_custom_topic_that_is_off_keeps_its_facts_out_of_other_topics():
 
 def test_a_text_added_by_hand_is_described_but_not_changed():
     texts = ["私が最後に映画館に行ったのは2024年です", "dentist tomorrow at 3"]
-    facts = extractor().describe(texts, AT)
+    facts = extractor().describe([Message(text, AT) for text in texts])
     assert [(fact.text, fact.due) for fact in facts] == [(texts[0], None), (texts[1], date(2026, 3, 11))]
     assert np.allclose([fact.vector for fact in facts], shared_embedder().embed(texts), atol=1e-4)
 

@@ -11,6 +11,7 @@ from ebbing.bank.shelf import Shelf
 from ebbing.errors import InputError
 from ebbing.memory.clock import moment
 from ebbing.memory.consolidation import slots
+from ebbing.memory.extraction import Message
 from ebbing.memory.records import Memory, Revision
 from ebbing.memory.secrets import mask
 from ebbing.memory.topics import Topics
@@ -75,7 +76,7 @@ class Curation:
             return memory
         derived: dict[str, Any] = {}
         if memory.kind == "fact":
-            (fact,) = self._learning.extractor.describe([text], moment())
+            (fact,) = self._learning.extractor.describe([Message(text, moment())])
             derived = {"lasting": memory.lasting or fact.lasting, "due": fact.due, "slots": slots(text)}
 
         def change(memory: Memory) -> Memory:

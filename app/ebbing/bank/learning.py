@@ -146,13 +146,8 @@ class Learning:
         if rows := [row for row, said in enumerate(sayings) if said.way == "extract"]:
             for row, found in zip(rows, self.extractor.extract([messages[row] for row in rows]), strict=True):
                 facts[row] = found.facts
-        whole: dict[datetime, list[int]] = {}
-        for row, said in enumerate(sayings):
-            if said.way != "extract":
-                whole.setdefault(said.at, []).append(row)
-        for at, rows in whole.items():
-            described = self.extractor.describe([sayings[row].text for row in rows], at)
-            for row, fact in zip(rows, described, strict=True):
+        if rows := [row for row, said in enumerate(sayings) if said.way != "extract"]:
+            for row, fact in zip(rows, self.extractor.describe([messages[row] for row in rows]), strict=True):
                 facts[row] = [replace(fact, spans=((0, len(fact.text)),))]
         return [
             [fact for fact in found if not said.only_topics or set(said.only_topics) & set(fact.topics)]

@@ -48,9 +48,8 @@ class Echoes:
         for wording in wordings:
             for word in wording.words:
                 self._by_word.setdefault(word, []).append(wording)
-        hints = {word[:_STEM_PREFIX] for word in self._by_word} | {_fold(w.text) for w in self._wordless}
-        self._hint = re.compile("|".join(map(re.escape, filter(None, hints))) or "(?!)")
-        self._kept = {word for text in kept if self._hint.search(_fold(text)) for word in _words(text)}
+        self._hint = _hint(self._by_word, [_fold(wording.text) for wording in self._wordless])
+        self._kept = _found_in(kept, set(self._by_word))
         self._names = {name for wording in wordings for name in wording.names} - self._kept
 
     def find(self, text: str, closeness: Closeness) -> list[Span]:
@@ -86,8 +85,27 @@ class Echoes:
         return False
 
 
+def _hint(words: Iterable[str], phrases: Iterable[str] = ()) -> re.Pattern[str]:
+    """A quick test that rules out most texts: it matches any that could hold one of these."""
+    hints = {*(word[:_STEM_PREFIX] for word in words), *filter(None, phrases)}
+    return re.compile("|".join(map(re.escape, hints)) or "(?!)")
+
+
+def _found_in(texts: Iterable[str], words: set[str]) -> set[str]:
+    missing = set(words)
+    hint, hinted = _hint(missing), len(missing)
+    for text in texts:
+        if hint.search(_fold(text)):
+            missing -= _words(text)
+            if len(missing) < hinted * 0.9:  # common words turn up at once, and then needn't be looked for
+                hint, hinted = _hint(missing), len(missing)
+    return words - missing
+
+
 def _fold(text: str) -> str:
     """Without case or accents, as `terms` sees it."""
+    if text.isascii():
+        return text.lower()
     letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
     return unicodedata.normalize("NFC", letters)
 

@@ -45,12 +45,12 @@ class Extractor:
         judged = self._judge(texts + [reading.answer for reading in readings if reading.answer])
         return [self._extraction(reading, judged) for reading in readings]
 
-    def describe(self, texts: Sequence[str], at: datetime) -> list[Fact]:
+    def describe(self, messages: Sequence[Message]) -> list[Fact]:
         """A fact for each text as it is given."""
-        judged = self._judge(list(texts))
+        judged = self._judge([message.text for message in messages])
         return [
             replace(_fact(text, (0, len(text)), [text], at, judged), text=text, vector=judged.vectors[text])
-            for text in texts
+            for text, at in ((message.text, message.at) for message in messages)
         ]
 
     def _judge(self, texts: list[str]) -> _Judged:
