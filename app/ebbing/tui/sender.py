@@ -7,7 +7,7 @@ import time
 from typing import TYPE_CHECKING
 
 from ebbing.chat.steps import Accepted, ForgetOffer, Saved, Step
-from ebbing.errors import EbbingError, ModelError
+from ebbing.errors import EbbingError
 from ebbing.memory.records import Memory
 from ebbing.tui.memories import ForgetScreen
 from ebbing.tui.widgets.outbox import Unsent
@@ -53,18 +53,21 @@ class Sender:
         self._stop = stop = threading.Event()
         self._mark_replying(True)
         view = TurnView(unsent.text)
+        has_failed = False
         try:
             await self._answer(unsent, view)
         except EbbingError as error:
             show_error(self._screen, error)
-            is_kept = view.turn and not isinstance(error, ModelError)
-            waiting = self._screen.outbox.take_all()
-            self._screen.composer.give_back(waiting if is_kept else [unsent.text, *waiting])
+            has_failed = True
         try:
             await self._controller.redraw(finishing=lambda: view.finish(stopped=stop.is_set()))
             await self._controller.follow_store()
         except EbbingError as error:
             show_error(self._screen, error)
+        if has_failed:
+            is_stored = view.turn and view in self._screen.transcript.turns
+            waiting = self._screen.outbox.take_all()
+            self._screen.composer.give_back(waiting if is_stored else [unsent.text, *waiting])
         self._mark_replying(False)
         self._controller.chores.renew()
 
