@@ -77,11 +77,13 @@ def test_an_erased_portrait_waits_for_news(bank, tell):
 
 
 def test_it_gives_way_and_lets_a_chat_under_way_settle(bank, tell):
-    tell("I passed my driving test")
+    tell("I passed my driving test", at=day(9999))
     stop = threading.Event()
     stop.set()
-    assert reflect(bank, FakeModel(), stop=stop) == reflect(bank, None, quiet_for=timedelta(minutes=5)) == 0
-    assert journal(bank) == []
+    assert (reflect(bank, FakeModel(), stop=stop), journal(bank)) == (0, [])
+    assert reflect(bank, None, quiet_for=timedelta(minutes=5)) == 1
+    tell("I painted the fence", at=day(9999))
+    assert reflect(bank, None, quiet_for=timedelta(minutes=5)) == 0
 
 
 def test_a_forget_reaches_the_journal_and_the_portrait(bank, tell, home):

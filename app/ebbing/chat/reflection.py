@@ -42,7 +42,8 @@ def reflect(
 ) -> int:
     """Write the days that are missing or out of date, the latest first, and say how many.
 
-    A day with a message in the last `quiet_for` waits. With no model, key sentences stand throughout.
+    An entry is not rewritten while its day has a message within `quiet_for`. With no model, key sentences
+    stand throughout.
     """
     writer = _Writer(bank, model, stop or threading.Event())
     days = _stale_days(bank, moment() - quiet_for if quiet_for else None)
@@ -68,11 +69,10 @@ def _stale_days(bank: MemoryBank, settled_by: datetime | None) -> list[tuple[dat
         days = []
         for day in sorted(times, reverse=True):
             entry, covers = entries.get(day), f"{len(times[day])} to {max(times[day]).isoformat()}"
-            if entry and (entry.edited or entry.pinned or entry.extra == covers):
+            is_under_way = settled_by and max(times[day]) > settled_by
+            if entry and (entry.edited or entry.pinned or entry.extra == covers or is_under_way):
                 continue
-            if not bank.erasure.was_forgotten(day_key(day)) and not (
-                settled_by and max(times[day]) > settled_by
-            ):
+            if not bank.erasure.was_forgotten(day_key(day)):
                 days.append((day, covers))
     return days
 
