@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
+from sys import intern
 from typing import Any
 
 import numpy as np
@@ -66,10 +67,11 @@ def to_rows(scope: Scope, serial: int, entries: Sequence[tuple[Memory, Embedding
 
 
 def to_memories(rows: pa.RecordBatch, mode: Mode) -> Iterator[Memory]:
-    # Equal times and topic lists share one object: it matters at 100,000 rows.
+    # Equal times, ids and topic lists share one object: it matters at 100,000 rows.
     times = _Times()
     shared: dict[tuple[str, ...], tuple[str, ...]] = {}
     columns = {name: rows[name].to_pylist() for name in _PLAIN}
+    columns["kind"] = list(map(intern, columns["kind"]))
     columns |= {
         name: [times[micros] for micros in rows[name].cast(pa.int64()).to_pylist()] for name in _TIMES
     }
@@ -80,10 +82,7 @@ def to_memories(rows: pa.RecordBatch, mode: Mode) -> Iterator[Memory]:
         sources, revisions, recalls = json.loads(history)
         yield Memory(
             **dict(zip(columns, values, strict=True)),
-            sources=tuple(
-                Source(times[at], key, event_id, chat_id, tuple(map(tuple, spans)), batch)
-                for at, key, event_id, chat_id, spans, batch in sources
-            ),
+            sources=tuple(_source(times[at], *rest) for at, *rest in sources),
             revisions=tuple(Revision(text, times[at], times[until]) for text, at, until in revisions),
             recalls=tuple(times[at] for at in recalls),
             mode=mode,
@@ -94,6 +93,11 @@ def to_embeddings(rows: pa.RecordBatch) -> Iterator[tuple[str, Embedding]]:
     columns = (rows[name].to_pylist() for name in ("id", "embedder", "vector"))
     for memory_id, embedder, vector in zip(*columns, strict=True):
         yield memory_id, Embedding(embedder, np.frombuffer(vector, dtype="<f4"))
+
+
+def _source(at: datetime, key: str, event_id: str, chat_id: str, spans: list[Any], batch: str) -> Source:
+    event_id = key if event_id == key else event_id
+    return Source(at, key, event_id, intern(chat_id), tuple(map(tuple, spans)), intern(batch))
 
 
 class _Times(dict[int | None, Any]):

@@ -23,7 +23,7 @@ from ebbing.store.memory_rows import row_id
 NAME = TABLE_FOLDER.removesuffix(".lance")
 COMPACT_AFTER = 32  # versions
 FRAGMENT_ROWS = 2048  # small fragments keep a compaction or an erasure from rewriting the whole table
-READ_ROWS = 4096
+READ_ROWS = 512  # the allocators keep what larger batches took
 _MANIFEST_END = b"LANC"
 _FOREVER = timedelta(days=10_000)
 _LONG_AGO = 1_000_000_000  # seconds after 1970
