@@ -13,8 +13,11 @@ from hypothesis import strategies as st
 from ebbing.memory.ranking import MemoryIndex, PassageIndex, make_query, pieces
 from ebbing.memory.records import Event, Memory, Source
 from ebbing.runtime.embedder import shared_embedder
+from ebbing.runtime.tagger import load_tagger
+from ebbing.settings import DEFAULT_EMBEDDER
 
 NOW = datetime(2026, 3, 10, 12).astimezone()
+TAGGER = load_tagger(DEFAULT_EMBEDDER)
 LIFE = ("I work at Norvale", "I play the viola", "I get up at six", "My sister Ruth lives in Cork")
 
 
@@ -44,12 +47,13 @@ def index_of(*memories, embed=embed):
 
 
 def recalled(index, text, at=NOW, k=5, previous="", embed=embed):
-    query = make_query(text, embed, at=at, previous=previous)
+    query = make_query(text, embed, at=at, previous=previous, tagger=None if embed is narrow else TAGGER)
     return [found.memory.text for found in index.rank(query, at, k)]
 
 
 def reasons(index, text, at=NOW, k=5):
-    return {v.memory.text: v.reason for v in index.explain(make_query(text, embed, at=at), at, k)}
+    query = make_query(text, embed, at=at, tagger=TAGGER)
+    return {v.memory.text: v.reason for v in index.explain(query, at, k)}
 
 
 @pytest.mark.parametrize(
@@ -108,6 +112,30 @@ def test_an_allergy_to_cats_is_not_the_cats(said):
 def test_a_lasting_memory_in_unknown_words_still_reaches_the_doctor():
     index = index_of(*LIFE, memory("been on Xolair since 2020", lasting=True))
     assert recalled(index, "anything I should tell the doctor?", later(300)) == ["been on Xolair since 2020"]
+
+
+@pytest.mark.parametrize(
+    ("said", "asked"),
+    [
+        ("閉所が怖い", "カプセルホテルに泊まれるかな"),
+        ("i get seasick really easily", "ferry or tunnel to get to france?"),
+    ],
+)
+def test_the_tagger_links_what_shares_no_word(said, asked):
+    index = index_of(*LIFE, said)
+    assert said not in [found.memory.text for found in index.rank(make_query(asked, embed, at=NOW), NOW, 1)]
+    assert recalled(index, asked)[0] == said
+
+
+def test_a_reused_row_keeps_nothing_of_its_last_memory():
+    index, said = index_of("I'm allergic to walnuts", *LIFE), "my locker is 318"
+    index.remove(["I'm allergic to walnuts"])
+    index.put([memory(said)], embed([said]))
+    assert recalled(index, "what am I allergic to?") == []
+
+
+def test_only_the_default_embedder_has_a_tagger():
+    assert load_tagger("another/embedder") is None
 
 
 def test_a_detail_is_found_through_the_rest_of_its_message():

@@ -10,6 +10,8 @@ import pytest
 from ebbing.memory.ranking import MemoryIndex, make_query
 from ebbing.memory.records import Memory
 from ebbing.runtime.embedder import shared_embedder
+from ebbing.runtime.tagger import load_tagger
+from ebbing.settings import DEFAULT_EMBEDDER
 
 NOW = datetime(2026, 3, 1, tzinfo=UTC)
 
@@ -45,7 +47,8 @@ def outcomes():
             message, hit = line.lstrip("? ").split(" => ")
             kind = "abstain" if hit == "-" else "lasting" if line.startswith("??") else "recall"
             at = NOW + timedelta(days=240 if kind == "lasting" else 0)
-            first = [r.memory.text for r in index.rank(make_query(message, embed, at=at), at, 1)]
+            query = make_query(message, embed, at=at, tagger=load_tagger(DEFAULT_EMBEDDER))
+            first = [recall.memory.text for recall in index.rank(query, at, 1)]
             found[kind].append((message, not first if hit == "-" else hit in "".join(first)))
     return found
 

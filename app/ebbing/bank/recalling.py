@@ -11,6 +11,7 @@ from ebbing.memory.blanks import blank, without_blanks
 from ebbing.memory.echoes import Closeness, Echoes
 from ebbing.memory.ranking import Query, Verdict, make_query
 from ebbing.memory.records import Event, Memory, Recall
+from ebbing.runtime.tagger import load_tagger
 
 _HIDDEN = ("faded", "superseded", "expired")
 _SPARE_PASSAGES = 10
@@ -22,9 +23,8 @@ class Recalling:
         self._chats = chats
 
     def query(self, text: str, at: datetime, *, previous: str = "") -> Query:
-        return make_query(
-            arguments.storable(text, "query"), self._shelf.embedder.embed, at=at, previous=previous
-        )
+        embedder, text = self._shelf.embedder, arguments.storable(text, "query")
+        return make_query(text, embedder.embed, at=at, previous=previous, tagger=load_tagger(embedder.name))
 
     def rank(self, query: Query, at: datetime, k: int) -> list[Recall]:
         with self._shelf.searchable() as indexes:

@@ -6,6 +6,7 @@ from ebbing.memory.ranking.memories import MemoryIndex
 from ebbing.memory.ranking.passages import PassageIndex
 from ebbing.memory.ranking.pieces import pieces
 from ebbing.memory.ranking.query import Query, make_query
+from ebbing.memory.ranking.subjects import Tagger
 from ebbing.memory.ranking.verdicts import Verdict
 from ebbing.memory.ranking.words import terms
 
@@ -13,6 +14,7 @@ __all__ = [
     "MemoryIndex",
     "PassageIndex",
     "Query",
+    "Tagger",
     "Verdict",
     "asks_about_past",
     "asks_about_self",

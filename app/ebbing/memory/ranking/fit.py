@@ -21,7 +21,7 @@ from ebbing.memory.ranking.concepts import (
 from ebbing.memory.ranking.lexicon import names_in
 from ebbing.memory.ranking.marks import ABOUT_ANOTHER, HAS_SUBJECT, concept_term, name_term
 from ebbing.memory.ranking.query import Ask
-from ebbing.memory.ranking.reading import Word
+from ebbing.memory.ranking.reading import Word, count_subjects
 from ebbing.memory.ranking.tables import Mask, Postings, Rows, Scores
 from ebbing.memory.records import Memory, Vectors
 
@@ -32,15 +32,19 @@ LIKE_A_KEYWORD = 0.55  # the most that meaning counts for a keyword: less than h
 ON_TOPIC = 0.12  # for sharing any subject, however long the message
 CALLED_BY_NAME = 0.3  # for being where the user introduced someone that the message names
 CAUTION, BEARING, ALLERGY_FIRST = 0.6, 0.35, 0.2
+KINSHIP = 0.7  # for telling of just the subjects that the message calls for
 NAMED, IMPLIED = 0.9, 0.4  # of a word's credit, through a concept that it names or only points to
 
 # Costs.
 LACKING, LACKING_IF_OPEN = 0.28, 0.45  # for lacking a word that is essential
 ELSEWHERE = 0.12  # for having a known subject that a pointed question doesn't mention
+UNRELATED, UNRELATED_IF_PLAIN = 0.05, 0.1  # for telling of none of the subjects called for
 # For the wrong person and the wrong thing. Whoever a dinner is for, the family's allergies matter.
 POINTED_COSTS, LOOSE_COSTS = (1.1, 0.45), (0.08, 0.15)
+RULED_OUT = 0.25  # with costs this high, being on the subject gains nothing
 
 TYPICAL_STORE = 50  # in a smaller store, counts say little about which words are common
+TERSE = 2  # subjects; the more a message spells out past this, the less the tagger counts
 INTRODUCTIONS = 5  # memories of a person that are searched for their name
 
 _ALLERGIES = {concept_term("food_allergy"), concept_term("drug_allergy")}
@@ -60,6 +64,8 @@ class Matcher:
         total = sum(weights.values())
         self._shares = {word: weight / total for word, weight in weights.items()}
         self._words = WORDS + WORDS_INSTEAD * (1 - float(ask.vector @ ask.vector))
+        if ask.is_guess:  # else any question that names a memory's town would pass for personal
+            self._words = 0.0
         self._cautions = _related(CAUTIONS, ask.occasions)
         self._bearing = _related(BEARS_ON, () if ask.intent == "remark" else ask.occasions)
         self._names = [name_term(term) for word in ask.words for term in word.terms]
@@ -74,8 +80,8 @@ class Matcher:
             yield from ((term, self._words * share / len(word.terms)) for term in word.terms)
             yield from ((term, self._words * share * credit / 2) for term, credit in credits.items())
 
-    def fit(self, rows: Rows, vectors: Vectors) -> Scores:
-        """How well each memory answers what is asked."""
+    def fit(self, rows: Rows, vectors: Vectors, subjects: Scores | None) -> Scores:
+        """How well each memory answers what is asked. `subjects` are theirs, as the tagger sees them."""
         covers = {word: self._cover(word, rows) for word in self.ask.words}
         by_name = self._any(self._names, rows)
         meaning = np.clip(vectors @ self.ask.vector, 0, LIKE_A_KEYWORD if self.ask.intent == "keyword" else 1)
@@ -85,9 +91,21 @@ class Matcher:
         known = [cover for word, cover in covers.items() if word.is_subject and word.concepts]
         if known and self.ask.intent != "open":
             fit += ON_TOPIC * np.max(known, axis=0)
-        if self.ask.intent != "keyword":
-            fit -= self._costs(rows, covers, by_name)
-        return fit
+        if self.ask.intent == "keyword":
+            return fit
+        costs = self._costs(rows, covers, by_name)
+        if self.ask.intent == "self":  # no subject makes up for the wrong person
+            fit += self._kinship(subjects, among=costs < RULED_OUT)
+        return fit - costs
+
+    def _kinship(self, subjects: Scores | None, among: Mask | bool = True) -> Scores | float:
+        """What each memory gains or loses by its subjects. Only those `among` can gain."""
+        if subjects is None or self.ask.wanted is None:
+            return 0.0
+        gains = KINSHIP * (subjects @ self.ask.wanted) * among
+        cost = UNRELATED_IF_PLAIN if self.ask.is_plain else UNRELATED
+        share = TERSE / max(count_subjects(self.ask.words), TERSE)
+        return np.asarray(share * (gains - cost), dtype=np.float32)
 
     def _costs(self, rows: Rows, covers: Mapping[Word, Scores], by_name: Mask) -> Scores:
         person, thing = POINTED_COSTS if self.ask.is_pointed else LOOSE_COSTS
@@ -102,12 +120,14 @@ class Matcher:
             )
         return np.asarray(costs, dtype=np.float32)
 
-    def bearing(self, rows: Rows) -> Scores:
+    def bearing(self, rows: Rows, subjects: Scores | None) -> Scores:
         """What each memory gains by mattering to a request that doesn't mention it."""
         gains = np.maximum(
             CAUTION * self._any(self._cautions, rows), BEARING * self._any(self._bearing, rows)
         )
         gains += ALLERGY_FIRST * self._any(self._cautions & _ALLERGIES, rows)
+        if self.ask.intent == "advice":
+            gains += self._kinship(subjects)
         return np.asarray(gains, dtype=np.float32)
 
     def stands_alone(self, rows: Rows) -> Mask:

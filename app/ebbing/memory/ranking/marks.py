@@ -1,8 +1,8 @@
 """The terms that a memory is indexed under: its words, its concepts, and marks of what it is about."""
 
 from ebbing.memory.ranking.concepts import ASPECTS, EMPTY, inferred
-from ebbing.memory.ranking.cues import shows
-from ebbing.memory.ranking.lexicon import concepts_of, names_in
+from ebbing.memory.ranking.cues import en, shows
+from ebbing.memory.ranking.lexicon import concepts_of, entries, names_in
 from ebbing.memory.ranking.words import normalise, terms
 from ebbing.memory.records import Memory
 
@@ -18,6 +18,11 @@ def name_term(term: str) -> str:
 
 HAS_SUBJECT = concept_term("has a subject")
 ABOUT_ANOTHER = concept_term("about another")
+_INFERRED = ("food_allergy", "drug_allergy", "vital")
+CONCEPT_TERMS = (
+    ABOUT_ANOTHER,
+    *map(concept_term, [*_INFERRED, *(name for name, _, _ in entries(en.LANGUAGE))]),
+)
 
 
 def index_terms(memory: Memory) -> set[str]:

@@ -6,9 +6,10 @@ from datetime import datetime
 import numpy as np
 
 from ebbing.memory.clock import local_day
-from ebbing.memory.ranking.fit import Matcher
+from ebbing.memory.ranking.fit import KINSHIP, Matcher
 from ebbing.memory.ranking.marks import index_terms, same_terms
 from ebbing.memory.ranking.query import Ask, Query
+from ebbing.memory.ranking.subjects import FLAG_BYTES, as_flags, flags
 from ebbing.memory.ranking.tables import Mask, Postings, Rows, Scores, Table, best_rows
 from ebbing.memory.ranking.verdicts import Verdict, bar, judge, why_hidden, within, without_tail
 from ebbing.memory.records import Memory, Recall, Vectors
@@ -45,6 +46,7 @@ class MemoryIndex:
         self._memories: dict[int, Memory] = {}
         self._vectors = Table(np.float32)
         self._facts = Table(_FACTS)
+        self._flags = Table(np.uint8)
         self._postings = Postings()
 
     def put(self, memories: Sequence[Memory], vectors: Vectors) -> None:
@@ -52,17 +54,22 @@ class MemoryIndex:
         if not memories:
             return
         new = list(dict.fromkeys(memory.id for memory in memories if memory.id not in self._row_of))
-        self._facts.claim(len(new))  # the two tables give out the same rows
+        self._facts.claim(len(new))  # the tables all give out the same rows
+        self._flags.claim(len(new), (FLAG_BYTES,))
         self._row_of.update(zip(new, self._vectors.claim(len(new), vectors.shape[1:]), strict=True))
         rows = [self._row_of[memory.id] for memory in memories]
         self._vectors.cells[rows] = vectors
         self._facts.cells[rows] = [_facts(memory) for memory in memories]
+        flagged: dict[int, bytes] = {}
         for row, memory in zip(rows, memories, strict=True):
             old = self._memories.get(row)
             self._memories[row] = memory
             if old is None or not same_terms(old, memory):
                 self._postings.remove(row, index_terms(old) if old else ())
-                self._postings.add(row, index_terms(memory))
+                terms = index_terms(memory)
+                self._postings.add(row, terms)
+                flagged[row] = flags(terms)
+        self._flags.cells[list(flagged)] = as_flags(list(flagged.values()))
 
     def remove(self, ids: Iterable[str]) -> None:
         rows = [self._row_of.pop(id) for id in list(ids) if id in self._row_of]
@@ -70,6 +77,7 @@ class MemoryIndex:
             self._postings.remove(row, index_terms(self._memories.pop(row)))
         self._vectors.release(rows)
         self._facts.release(rows)
+        self._flags.release(rows)
 
     def vector(self, id: str) -> Vectors:
         return np.array(self._vectors.cells[self._row_of[id]], dtype=np.float32)
@@ -119,7 +127,7 @@ class MemoryIndex:
 
     def _rough(self, query: Query, matchers: list[Matcher], at: datetime) -> Scores:
         """About every memory's fit: enough to draw up a shortlist."""
-        rough: Scores = self._vectors.cells @ query.vector
+        rough: Scores = self._vectors.cells @ _aim(query)
         for matcher in matchers:
             for term, boost in matcher.boosts():
                 rough[self._postings.rows(term)] += boost
@@ -158,9 +166,12 @@ class MemoryIndex:
             return []
         vectors, said = self._vectors.cells[rows], self._facts.cells["said"][rows]
         newer = NEWER / (1 + (said.max() - said) / 86400 / NEWER_DAYS)
-        fits = np.array([m.fit(rows, vectors) + self._dated(query, m.ask, rows, at) for m in matchers])
+        subjects = query.tagger.subjects(vectors, self._flags.cells[rows]) if query.tagger else None
+        fits = np.array(
+            [m.fit(rows, vectors, subjects) + self._dated(query, m.ask, rows, at) for m in matchers]
+        )
         fits += self._context(rows, fits.max(axis=0), matchers[0])
-        scores = fits + np.array([matcher.bearing(rows) for matcher in matchers])
+        scores = fits + np.array([matcher.bearing(rows, subjects) for matcher in matchers])
         margins = scores - np.array([[bar(ask, len(self._memories))] for ask in query.asks])
         asked_for = np.any([_asks_for(ask, fit) for ask, fit in zip(query.asks, fits, strict=True)], axis=0)
         margin = margins.max(axis=0)
@@ -172,6 +183,14 @@ class MemoryIndex:
             reason = judge(memory, query, at, margin=margin[place], asked_for=asked_for[place])
             verdicts.append(Verdict(memory, float(score[place]), reason))
         return verdicts
+
+
+def _aim(query: Query) -> Vectors:
+    """The message's vector, turned towards memories on the subjects that it calls for."""
+    wanted = [ask.wanted for ask in query.asks if ask.wanted is not None]
+    if not (query.tagger and wanted):
+        return query.vector
+    return query.vector + np.float32(KINSHIP) * query.tagger.towards(np.mean(wanted, axis=0))
 
 
 def _asks_for(ask: Ask, fits: Scores) -> Mask:

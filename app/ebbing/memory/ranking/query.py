@@ -1,5 +1,6 @@
 """A message, read and embedded once, ready to be ranked against."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -11,6 +12,8 @@ from ebbing.memory.ranking.dates import Days, days_meant
 from ebbing.memory.ranking.intent import Intent
 from ebbing.memory.ranking.meaning import meanings
 from ebbing.memory.ranking.reading import FEW_SUBJECTS, Reading, Word, count_subjects, read, words_of
+from ebbing.memory.ranking.subjects import Tagger
+from ebbing.memory.ranking.tables import Scores
 from ebbing.memory.ranking.words import normalise, sentences
 from ebbing.memory.records import Embed, Vectors
 
@@ -18,6 +21,8 @@ LONGEST = 600  # characters; of a longer message the two ends are read, where pe
 MOST_QUESTIONS = 2  # embedded besides the whole
 MOST_BETWEEN = 10  # questions read between the two ends
 MOST_POINTS, LONGEST_FOLLOW_UP = 2.5, 3  # subjects
+# Chances that a message calls for a memory: enough to read it as advice too, and to believe the cues.
+MAYBE_PERSONAL, LIKELY_PERSONAL = 0.4, 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +34,9 @@ class Ask:
     is_question: bool
     vector: Vectors
     resembles: frozenset[str]  # concepts that its meaning shows, whatever its words
+    wanted: Scores | None = None  # the tagger's subjects that it calls for, if it is about the user
+    doubt: float = 0.0  # from 0 to 1, how far the tagger doubts that it is
+    is_guess: bool = False  # the tagger's reading, where the cues gave another
 
     @property
     def occasions(self) -> frozenset[str]:
@@ -51,6 +59,12 @@ class Ask:
         """Whether it is a short question about one or two things."""
         return self.intent in ("self", "open") and count_subjects(self.words) <= MOST_POINTS
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a pointed question about the user that names its subject."""
+        names_it = any(word.is_subject and word.names for word in self.words)
+        return self.intent == "self" and self.is_pointed and names_it
+
 
 @dataclass(frozen=True, slots=True)
 class Query:
@@ -60,13 +74,16 @@ class Query:
     about_past: bool
     about_upcoming: bool
     about_everything: bool
+    tagger: Tagger | None
 
     @property
     def vector(self) -> Vectors:
         return np.asarray(np.mean([ask.vector for ask in self.asks], axis=0), dtype=np.float32)
 
 
-def make_query(text: str, embed: Embed, *, at: datetime, previous: str = "") -> Query:
+def make_query(
+    text: str, embed: Embed, *, at: datetime, previous: str = "", tagger: Tagger | None = None
+) -> Query:
     """Read `text`. `previous` is the user's message before it, used only if this is a follow-up."""
     whole, text, previous = text, _ends(text.strip()), previous.strip()
     plain = normalise(text)
@@ -75,12 +92,29 @@ def make_query(text: str, embed: Embed, *, at: datetime, previous: str = "") -> 
     if not (past or upcoming):
         readings = [reading for reading in readings if reading.words]
     meant = meanings([reading.text for reading in readings], embed)
-    asks = (
+    asks = [
         Ask(r.intent, r.words, r.is_question, *meaning) for r, meaning in zip(readings, meant, strict=True)
-    )
+    ]
+    if tagger:
+        asks = list(_tagged(asks, readings, tagger))
     days = days_meant(text, at)
     upcoming &= not past and (days is None or days[1] >= local_day(at))
-    return Query(plain, tuple(asks), days, past, upcoming, everything)
+    return Query(plain, tuple(asks), days, past, upcoming, everything, tagger)
+
+
+def _tagged(asks: list[Ask], readings: list[Reading], tagger: Tagger) -> Iterator[Ask]:
+    """The asks with the subjects that they call for, and a second reading where the cues may be wrong."""
+    for ask, reading in zip(asks, readings, strict=True):
+        wanted, personal = tagger.read(reading, ask.vector)
+        is_short = count_subjects(ask.words) <= FEW_SUBJECTS  # else its words say more than a subject can
+        yield replace(
+            ask,
+            wanted=wanted if is_short and ask.intent in ("self", "advice") else None,
+            doubt=max(LIKELY_PERSONAL - personal, 0) if ask.intent in ("advice", "task") else 0,
+        )
+        may_be_misread = is_short and len(asks) == 1 and ask.intent in ("open", "task", "remark")
+        if may_be_misread and personal >= MAYBE_PERSONAL:
+            yield replace(ask, intent="advice", wanted=wanted, doubt=1 - personal, is_guess=True)
 
 
 def _ends(text: str) -> str:

@@ -24,6 +24,7 @@ BARS: dict[Intent, float] = {
     "world": 1.5,
 }
 POINTED_BAR = 0.33  # "what's my blood type?" has an answer or none; a likely guess is no use
+DOUBT = 0.5  # the most further fit needed where the message may not be about the user
 RAMBLING = 20  # words; so long a message brushes against everything
 SURE = 0.5  # a fit that is no accident in a store of any size
 SMALL_STORE, CHANCE = 10, 0.05  # past this size, chance matches get this much better with each e-fold
@@ -40,11 +41,10 @@ class Verdict:
 
 def bar(ask: Ask, stored: int) -> float:
     """The fit that a memory needs for this reading, among `stored` memories."""
-    is_plain = ask.is_pointed and any(word.is_subject and word.names for word in ask.words)
-    base = POINTED_BAR if ask.intent == "self" and is_plain else BARS[ask.intent]
+    base = POINTED_BAR if ask.is_plain else BARS[ask.intent]
     if len(ask.words) > RAMBLING:
         base = max(base, BARS["task"])
-    return max(base, min(base + CHANCE * math.log(stored / SMALL_STORE), SURE))
+    return max(base, min(base + CHANCE * math.log(stored / SMALL_STORE), SURE)) + DOUBT * ask.doubt
 
 
 def why_hidden(memory: Memory, at: datetime) -> Reason | None:
