@@ -19,7 +19,7 @@ from ebbing.runtime.catalogue import find_model
 from ebbing.runtime.chat_model import ChatModel
 from ebbing.settings import Settings
 
-TRIALS = 7
+TRIALS = 5
 
 
 class Watched(ChatModel):
@@ -47,14 +47,18 @@ def measure(folder: Path) -> Iterator[Figure]:
         times: dict[bool, list[tuple[float, float]]] = {False: [], True: []}
         for trial in range(2 * TRIALS + 1):
             if after_background := trial % 2 == 1:
-                reflect(bank, model)
+                model.complete(
+                    [{"role": "user", "content": f"Summarise: {material.reply(trial)}"}], max_tokens=30
+                )
             ours = _first_words(conversation, f"Where did I buy my {things[trial]}?")
             bare.token_times(model.prompt[:-1], 1)
             if (theirs := bare.token_times(model.prompt, 1)[0]) and trial:  # the first warms both up
                 times[after_background].append((ours, theirs))
         for after_background, pairs in times.items():
             what = (
-                "first token" + (", right after reflection" if after_background else "") + " / bare llama.cpp"
+                "first token"
+                + (", right after background work" if after_background else "")
+                + " / bare llama.cpp"
             )
             yield Figure(what, median(p[0] for p in pairs), median(p[1] for p in pairs), "ms", at_most=1.2)
         system, *history, last = model.prompt

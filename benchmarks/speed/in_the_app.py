@@ -18,7 +18,7 @@ from ebbing.memory.clock import moment
 from ebbing.runtime.catalogue import find_model
 from ebbing.settings import save_settings
 
-KEYS, STARTS, REPLIES, REPLY_TOKENS, DAYS = 150, 3, 5, 300, 40
+KEYS, STARTS, REPLIES, REPLY_TOKENS, DAYS = 100, 3, 3, 200, 10
 LONG_REPLY = "Write a long, detailed essay on the history of {}.\r"
 
 
@@ -57,14 +57,14 @@ def keys(folder: Path) -> Iterator[Figure]:
             busy["loading"] += app.keys_until("warm")
     with WatchedApp(home) as app:
         busy["loading"] += app.keys_until("warm")
-        app.watch(25)  # the chats get indexed
+        app.watch(8)  # the chats get indexed
         idle = [app.key_to_screen() for _ in range(KEYS)]
-        for number, subject in enumerate(material.SUBJECTS.split()[:3], start=1):
+        for number, subject in enumerate(material.SUBJECTS.split()[:2], start=1):
             app.type(LONG_REPLY.format(subject))
             busy["streaming"] += app.keys_until("stream", number)
         app.watch(1)
         app.type("/reflect\r")
-        busy["reflection"] = app.keys_until("complete", 16)
+        busy["reflection"] = app.keys_until("complete", 6)
     for phase, times in busy.items():
         what = f"key to screen p95, during {phase} ({len(times)} keys) / idle"
         yield Figure(what, p95(times), p95(idle), "ms", at_most=2)

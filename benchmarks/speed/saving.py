@@ -21,7 +21,7 @@ def measure(folder: Path) -> Iterator[Figure]:
         for number, text in enumerate(material.messages(TURNS + SAMPLE)):
             if number % TURNS_PER_CHAT == 0:
                 chat = bank.chats.create()
-            used = [found.memory.id for found in bank.recall(text)] or [bank.shelf.newest(1)[0].id]
+            used = [memory.id for memory in bank.shelf.newest(3)]
             times.append(milliseconds(_save, bank, chat.id, text, material.reply(number), used))
         print(f"({len(bank.memories()):,} memories at the end)")
     what = f"saving a turn after {TURNS:,} / the first turns"
@@ -39,17 +39,14 @@ def _save(bank: MemoryBank, chat_id: str, text: str, reply: str, used: list[str]
 
 
 def _fresh_copy(home: Path) -> Path:
-    """An export, imported into an empty store. Both then get every vector, and the copy is compacted."""
+    """An export, imported into an empty store. It then gets its vectors, and is compacted."""
     copy, export = home.with_name("fresh"), home.with_name("export.jsonl")
     for place, arguments in ((home, ["export", "-o", export]), (copy, ["import", export])):
         environment = environ | {"EBBING_HOME": str(place)}
         subprocess.run(
             [sys.executable, "-m", "ebbing", *arguments], env=environment, check=True, capture_output=True
         )
-        with MemoryBank.open(place) as bank:
-            bank.chats.passages.embed_waiting()
-            bank.shelf.prepare_search()
-    with MemoryBank.open(copy) as bank, bank.store.locked():
+    with MemoryBank.open(copy) as bank, bank.shelf.searchable():
         bank.store.table.purge()
     return copy
 

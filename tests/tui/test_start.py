@@ -5,10 +5,9 @@ import threading
 
 import pytest
 
-from ebbing.errors import ModelError
+from ebbing.errors import ModelError, crash_report
 from ebbing.runtime.catalogue import find_model
 from ebbing.settings import load_settings
-from ebbing.tui.app import crash_report
 from ebbing.tui.screens.models import ModelsScreen
 from tests.fakes import FakeModel
 from tests.tui.driving import running

@@ -23,14 +23,14 @@ def run_app(
     home: Path | None = None,
     tour: Sequence["TourStep"] = (),
 ) -> None:
-    """Run until the user quits. Raises an EbbingError if the settings or the store can't be used."""
+    """Run until the user quits. Raises whatever stopped it, once the terminal is restored."""
     if os.environ.get("TERM_PROGRAM") == "iTerm.app" or os.environ.get("LC_TERMINAL") == "iTerm2":
         os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")  # there, that protocol breaks IME input
     sys.setswitchinterval(0.0005)  # a key press must not queue behind a thread that is importing
     gc.set_threshold(1500, 4, 2000)  # a collection stops every thread: keep them small, and full ones rare
 
     from ebbing.errors import EbbingError, InputError
-    from ebbing.tui.app import EbbingApp, crash_report
+    from ebbing.tui.app import EbbingApp
     from ebbing.tui.launch import Launch
 
     running = EbbingApp(Launch(user, app, incognito, home, tour))
@@ -38,7 +38,5 @@ def run_app(
         raise InputError("The app needs a terminal. In a script or a pipe, use: ebbing ask TEXT")
     running.run()
     gc.freeze()  # or the interpreter would walk every object again before it exits
-    if isinstance(running.failure, EbbingError):
-        raise running.failure
     if running.failure:
-        sys.exit(crash_report(running.failure))
+        raise running.failure

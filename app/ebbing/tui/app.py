@@ -1,7 +1,6 @@
 """The application: its theme, the palette, and how it ends."""
 
 import time
-import traceback
 from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -17,6 +16,7 @@ from ebbing.store.files import FOLDER
 from ebbing.store.schema import check_format
 from ebbing.tui.chat_screen import ChatScreen
 from ebbing.tui.commands import COMMANDS
+from ebbing.tui.importing import give_way
 from ebbing.tui.launch import Launch
 from ebbing.tui.screens.help import HelpScreen
 from ebbing.tui.themes import THEMES
@@ -63,6 +63,7 @@ class EbbingApp(App[None]):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste | events.MouseDown):
             self.chat.touched_at = time.monotonic()
+            give_way()
         await super().on_event(event)
 
     def on_idle(self) -> None:
@@ -87,9 +88,3 @@ class EbbingApp(App[None]):
         self.failure = self.failure or (error.error if isinstance(error, WorkerFailed) else error)
         super()._handle_exception(error)
         self._exit_renderables.clear()
-
-
-def crash_report(error: BaseException) -> str:
-    """Where it happened, without the error's message, which may quote the user."""
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    return f"{frames}ebbing: stopped by a bug ({type(error).__name__}). Your chats and memories are kept."

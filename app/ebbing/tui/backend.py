@@ -2,7 +2,6 @@
 
 import threading
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
 from ebbing.bank import MemoryBank
@@ -15,6 +14,7 @@ from ebbing.memory.records import Chat, Event, Scope
 from ebbing.runtime.catalogue import embedder_is_ready, find_model
 from ebbing.runtime.chat_model import ChatModel
 from ebbing.settings import Settings, load_settings, save_settings
+from ebbing.tui.importing import import_gently
 from ebbing.tui.launch import Launch
 
 MODEL_SETTINGS = ("model", "context_size", "temperature", "reply_tokens", "gpu_layers", "threads")
@@ -37,7 +37,7 @@ class Backend:
         assistant = self.assistant
         threading.Thread(target=_load_quietly, args=[assistant.model], daemon=True).start()
         if self._awake is not assistant:
-            threading.Thread(target=import_module, args=["ebbing.store.memory_table"], daemon=True).start()
+            threading.Thread(target=import_gently, args=["ebbing.store.memory_table"], daemon=True).start()
             assistant.wake(progress)
             self._awake = assistant
         assistant.model.load()

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
@@ -14,6 +13,7 @@ from textual.widgets import Footer, Static
 
 from ebbing.errors import InputError
 from ebbing.tui.commands import Command, parse_command
+from ebbing.tui.importing import import_gently
 from ebbing.tui.launch import Launch
 from ebbing.tui.widgets.completions import Completions
 from ebbing.tui.widgets.composer import Composer
@@ -87,7 +87,7 @@ class ChatScreen(Screen[None]):
             await self.controller.close()
 
     async def _start(self) -> None:
-        module = await off_thread(lambda: import_module("ebbing.tui.controller"))
+        module = await off_thread(lambda: import_gently("ebbing.tui.controller"))
         self.controller = await module.Controller.open(self)
         self._has_controller.set()
         self.with_controller(lambda controller: controller.run())  # after any command typed meanwhile
