@@ -10,7 +10,7 @@ OPEN, CLOSE = "<think>", "</think>"
 class ThinkingFilter:
     def __init__(self) -> None:
         self._raw = ""
-        self._sent = {Thought: "", Words: ""}
+        self._sent: dict[type[Thought | Words], str] = {Thought: "", Words: ""}
 
     @property
     def reply(self) -> str:

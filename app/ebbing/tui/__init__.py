@@ -29,7 +29,7 @@ def run_app(
     sys.setswitchinterval(0.0005)  # a key press must not queue behind a thread that is importing
     gc.set_threshold(1500, 4, 2000)  # a collection stops every thread: keep them small, and full ones rare
 
-    from ebbing.errors import EbbingError, InputError
+    from ebbing.errors import InputError
     from ebbing.tui.app import EbbingApp
     from ebbing.tui.launch import Launch
 
