@@ -37,7 +37,7 @@ def measure(folder: Path) -> Iterator[Figure]:
         chat = bank.chats.create()
         for number, request in enumerate(material.sentences(material.REQUESTS, 29)):
             bank.chats.append(chat.id, "user", request)
-            bank.chats.append(chat.id, "assistant", material.reply(number))
+            bank.chats.append(chat.id, "assistant", material.reply(number)[:200])
         things = material.THINGS.split()
         for thing, place in zip(things, material.PLACES.split(), strict=False):
             bank.remember(f"I bought my {thing} in {place}")
@@ -51,8 +51,9 @@ def measure(folder: Path) -> Iterator[Figure]:
                     [{"role": "user", "content": f"Summarise: {material.reply(trial)}"}], max_tokens=30
                 )
             ours = _first_words(conversation, f"Where did I buy my {things[trial]}?")
-            bare.token_times(model.prompt[:-1], 1)
-            if (theirs := bare.token_times(model.prompt, 1)[0]) and trial:  # the first warms both up
+            theirs = bare.token_times(model.prompt, settings.reply_tokens)[0]
+            time.sleep(0.5)  # until its threads have stopped spinning
+            if trial:  # the first warms both up
                 times[after_background].append((ours, theirs))
         for after_background, pairs in times.items():
             what = (

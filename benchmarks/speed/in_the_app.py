@@ -59,8 +59,9 @@ def keys(folder: Path) -> Iterator[Figure]:
         busy["loading"] += app.keys_until("warm")
         app.watch(8)  # the chats get indexed
         idle = [app.key_to_screen() for _ in range(KEYS)]
-        for number, subject in enumerate(material.SUBJECTS.split()[:2], start=1):
+        for number, subject in enumerate(material.SUBJECTS.split()[:3], start=1):
             app.type(LONG_REPLY.format(subject))
+            app.wait_until("waiting", number)
             busy["streaming"] += app.keys_until("stream", number)
         app.watch(1)
         app.type("/reflect\r")

@@ -4,6 +4,7 @@ import fcntl
 import itertools
 import os
 import pty
+import random
 import select
 import struct
 import subprocess
@@ -13,6 +14,8 @@ import time
 from typing import Self
 
 PATIENCE = 180  # seconds
+BETWEEN_KEYS = (0.06, 0.16)  # seconds: a fast typist
+_DICE = random.Random(0)
 # Letters that nothing else draws, so that seeing one means that the key has reached the screen.
 _LETTERS = itertools.cycle("бгджзилпфцчшщэюя")
 
@@ -59,7 +62,7 @@ class Terminal:
         self.type(letter)
         self.wait_for(letter)
         took = (time.perf_counter() - start) * 1000
-        self.watch(0.06)
+        self.watch(_DICE.uniform(*BETWEEN_KEYS))
         self.type("\x7f")
-        self.watch(0.06)
+        self.watch(_DICE.uniform(*BETWEEN_KEYS))
         return took

@@ -30,6 +30,8 @@ def watch(name: str) -> None:
 def watched_stream(self: ChatModel, messages: Any, **options: Any) -> Iterator[str]:
     times = []
     for piece in stream(self, messages, **options):
+        if not times:
+            note(ended="waiting")
         times.append(time.perf_counter() * 1000)
         yield piece
     note(ended="stream", messages=messages, times=times)

@@ -17,9 +17,9 @@ from ebbing.errors import ModelError
 Answer = dict[str, Any]
 
 POLL_SECONDS = 0.01
-# OpenMP's threads spin for a fraction of a millisecond, enough to meet between two steps of a model. Then
-# they sleep, and leave the cores to the other model and the screen.
-WAITING = {"GOMP_SPINCOUNT": "3000", "KMP_BLOCKTIME": "1"}
+# OpenMP's threads spin for a millisecond or two, enough to meet between two steps of a model; much less
+# slows a prompt by a fifth. Then they sleep, and leave the cores to the other model and the screen.
+WAITING = {"GOMP_SPINCOUNT": "80000", "KMP_BLOCKTIME": "2"}
 ENVIRONMENT = {
     "HF_HUB_OFFLINE": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",

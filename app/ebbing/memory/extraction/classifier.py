@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from ebbing.memory.extraction.cues import cue
 from ebbing.memory.extraction.themes import Themes
+from ebbing.memory.products import product
 from ebbing.memory.records import Encoding, Vectors
 from ebbing.memory.topics import BUILT_IN
 
@@ -72,7 +73,7 @@ class Classifier:
     def judge(self, texts: Sequence[str], encoding: Encoding) -> list[Verdict]:
         weights = self._weights
         dense = (dense_features(texts, encoding.layers[:, LAYERS]) - weights["mean"]) / weights["scale"]
-        logits = np.maximum(dense @ weights["hidden"] + weights["hidden_bias"], 0) @ weights["out"]
+        logits = np.maximum(product(dense, weights["hidden"]) + weights["hidden_bias"], 0) @ weights["out"]
         logits += weights["out_bias"]
         for row, grams in enumerate(map(hashed_grams, texts)):
             logits[row] += weights["grams"][grams].sum(0) / np.sqrt(len(grams))

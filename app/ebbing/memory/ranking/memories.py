@@ -12,6 +12,7 @@ from ebbing.memory.ranking.query import Ask, Query
 from ebbing.memory.ranking.subjects import FLAG_BYTES, as_flags, flags
 from ebbing.memory.ranking.tables import Mask, Postings, Rows, Scores, Table, best_rows
 from ebbing.memory.ranking.verdicts import Verdict, bar, judge, why_hidden, within, without_tail
+from ebbing.memory.products import product
 from ebbing.memory.records import Memory, Recall, Vectors
 
 SHORTLIST = 40
@@ -86,7 +87,7 @@ class MemoryIndex:
         """The `k` memories closest in meaning that are not superseded."""
         if not self._memories:
             return []
-        closeness = np.where(self._facts.cells["current"], self._vectors.cells @ vector, -np.inf)
+        closeness = np.where(self._facts.cells["current"], product(self._vectors.cells, vector), -np.inf)
         return [self._memories[row] for row in best_rows(closeness, k).tolist()]
 
     def rank(self, query: Query, at: datetime, k: int) -> list[Recall]:
@@ -127,7 +128,7 @@ class MemoryIndex:
 
     def _rough(self, query: Query, matchers: list[Matcher], at: datetime) -> Scores:
         """About every memory's fit: enough to draw up a shortlist."""
-        rough: Scores = self._vectors.cells @ _aim(query)
+        rough: Scores = product(self._vectors.cells, _aim(query))
         for matcher in matchers:
             for term, boost in matcher.boosts():
                 rough[self._postings.rows(term)] += boost

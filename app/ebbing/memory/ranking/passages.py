@@ -15,6 +15,7 @@ from ebbing.memory.ranking.query import Query
 from ebbing.memory.ranking.reading import Word
 from ebbing.memory.ranking.tables import Mask, Postings, Table, best_rows
 from ebbing.memory.ranking.words import terms
+from ebbing.memory.products import product
 from ebbing.memory.records import Event, Passage, Vectors
 
 Scores = NDArray[np.float64]
@@ -147,7 +148,7 @@ class PassageIndex:
     def _meaning(self, query: Query) -> Scores:
         """The closeness of each event's best piece; -1 where it has none."""
         closeness = np.full(len(self._facts.cells) + 1, -1, dtype=np.float32)
-        np.maximum.at(closeness, self._owners.cells, self._vectors.cells @ query.vector)
+        np.maximum.at(closeness, self._owners.cells, product(self._vectors.cells, query.vector))
         return closeness[1:].astype(np.float64)
 
     def _speakers(self, words: Sequence[Word]) -> tuple[list[Word], Mask]:
