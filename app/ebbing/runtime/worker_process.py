@@ -17,9 +17,9 @@ from ebbing.errors import ModelError
 Answer = dict[str, Any]
 
 POLL_SECONDS = 0.01
-# OpenMP's threads spin for a millisecond or two, enough to meet between two steps of a model; much less
-# slows a prompt by a fifth. Then they sleep, and leave the cores to the other model and the screen.
-WAITING = {"GOMP_SPINCOUNT": "80000", "KMP_BLOCKTIME": "2"}
+# OpenMP's idle threads must spin for a few milliseconds, or a prompt takes a fifth longer, and then sleep,
+# to leave the cores to the other model. GNU's do so already; LLVM's and Intel's would spin for 200.
+WAITING = {"KMP_BLOCKTIME": "5"}
 ENVIRONMENT = {
     "HF_HUB_OFFLINE": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ebbing.tui.controller import Controller
 
 SHORTEST_FRAME, LONGEST_FRAME = 0.06, 0.5  # seconds
-DRAWING_SHARE = 0.05  # of one core; the model has the rest
+DRAWING_SHARE = 0.025  # of one core; the model has the rest
 GLANCE = 0.02  # seconds between looks for the first words
 TYPING = 0.3  # seconds after a key in which another is likely
 
