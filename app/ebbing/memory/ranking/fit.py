@@ -23,6 +23,7 @@ from ebbing.memory.ranking.marks import ABOUT_ANOTHER, HAS_SUBJECT, concept_term
 from ebbing.memory.ranking.query import Ask
 from ebbing.memory.ranking.reading import Word, count_subjects
 from ebbing.memory.ranking.tables import Mask, Postings, Rows, Scores
+from ebbing.memory.products import product
 from ebbing.memory.records import Memory, Vectors
 
 # Gains, on the scale of the embedder's cosine.
@@ -84,7 +85,7 @@ class Matcher:
         """How well each memory answers what is asked. `subjects` are theirs, as the tagger sees them."""
         covers = {word: self._cover(word, rows) for word in self.ask.words}
         by_name = self._any(self._names, rows)
-        meaning = np.clip(vectors @ self.ask.vector, 0, LIKE_A_KEYWORD if self.ask.intent == "keyword" else 1)
+        meaning = np.clip(product(vectors, self.ask.vector), 0, LIKE_A_KEYWORD if self.ask.intent == "keyword" else 1)
         fit: Scores = meaning + np.float32(CALLED_BY_NAME) * by_name
         for word, share in self._shares.items():
             fit += self._words * share * covers[word]
@@ -102,7 +103,7 @@ class Matcher:
         """What each memory gains or loses by its subjects. Only those `among` can gain."""
         if subjects is None or self.ask.wanted is None:
             return 0.0
-        gains = KINSHIP * (subjects @ self.ask.wanted) * among
+        gains = KINSHIP * product(subjects, self.ask.wanted) * among
         cost = UNRELATED_IF_PLAIN if self.ask.is_plain else UNRELATED
         share = TERSE / max(count_subjects(self.ask.words), TERSE)
         return np.asarray(share * (gains - cost), dtype=np.float32)

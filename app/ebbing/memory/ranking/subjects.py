@@ -15,6 +15,7 @@ from ebbing.memory.ranking.intent import Intent
 from ebbing.memory.ranking.marks import CONCEPT_TERMS, concept_term
 from ebbing.memory.ranking.reading import Reading
 from ebbing.memory.ranking.tables import Scores
+from ebbing.memory.products import product
 from ebbing.memory.records import Vectors
 
 Flags = NDArray[np.uint8]  # a bit for each of FEATURES, packed
@@ -69,15 +70,15 @@ class Tagger:
     def read(self, reading: Reading, vector: Vectors) -> tuple[Scores, float]:
         """The subjects that a message calls for, and the chance that it calls for a memory at all."""
         row = inputs(vector[None], as_flags([reading_flags(reading)]))
-        return _sharpened(row @ self._ask)[0], float(1 / (1 + np.exp(-(row @ self._personal).item())))
+        return _sharpened(product(row, self._ask))[0], float(1 / (1 + np.exp(-(row @ self._personal).item())))
 
     def subjects(self, vectors: Vectors, flags: Flags) -> Scores:
         """The subjects that each memory tells of."""
-        return _sharpened(inputs(vectors, flags) @ self._fact)
+        return _sharpened(product(inputs(vectors, flags), self._fact))
 
     def towards(self, wanted: Scores) -> Vectors:
         """The direction in which the vectors of memories on these subjects lie."""
-        return self._fact[: self._width] @ wanted
+        return product(self._fact[: self._width], wanted)
 
 
 def _sharpened(raw: Scores) -> Scores:
