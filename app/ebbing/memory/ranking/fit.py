@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from ebbing.memory.products import product
 from ebbing.memory.ranking.concepts import (
     ASPECTS,
     BEARS_ON,
@@ -23,7 +24,6 @@ from ebbing.memory.ranking.marks import ABOUT_ANOTHER, HAS_SUBJECT, concept_term
 from ebbing.memory.ranking.query import Ask
 from ebbing.memory.ranking.reading import Word, count_subjects
 from ebbing.memory.ranking.tables import Mask, Postings, Rows, Scores
-from ebbing.memory.products import product
 from ebbing.memory.records import Memory, Vectors
 
 # Gains, on the scale of the embedder's cosine.
@@ -85,7 +85,8 @@ class Matcher:
         """How well each memory answers what is asked. `subjects` are theirs, as the tagger sees them."""
         covers = {word: self._cover(word, rows) for word in self.ask.words}
         by_name = self._any(self._names, rows)
-        meaning = np.clip(product(vectors, self.ask.vector), 0, LIKE_A_KEYWORD if self.ask.intent == "keyword" else 1)
+        ceiling = LIKE_A_KEYWORD if self.ask.intent == "keyword" else 1
+        meaning = np.clip(product(vectors, self.ask.vector), 0, ceiling).astype(np.float32)
         fit: Scores = meaning + np.float32(CALLED_BY_NAME) * by_name
         for word, share in self._shares.items():
             fit += self._words * share * covers[word]

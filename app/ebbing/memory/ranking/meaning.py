@@ -6,8 +6,8 @@ from itertools import compress
 
 import numpy as np
 
-from ebbing.memory.ranking.cues import ko
 from ebbing.memory.products import product
+from ebbing.memory.ranking.cues import ko
 from ebbing.memory.records import Embed, Vectors
 
 # No list holds every dish and drug, and these are the requests where a missed allergy does harm.
@@ -27,7 +27,8 @@ def meanings(texts: Sequence[str], embed: Embed) -> list[tuple[Vectors, frozense
     filler, occasions = landmarks[0], landmarks[1:]
     vectors = vectors - np.outer(vectors @ filler, filler)
     return [
-        (vector, frozenset(compress(OCCASIONS, product(occasions, vector) >= LIKE_OCCASION))) for vector in vectors
+        (vector, frozenset(compress(OCCASIONS, product(occasions, vector) >= LIKE_OCCASION)))
+        for vector in vectors
     ]
 
 

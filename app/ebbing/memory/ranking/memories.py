@@ -6,13 +6,13 @@ from datetime import datetime
 import numpy as np
 
 from ebbing.memory.clock import local_day
+from ebbing.memory.products import product
 from ebbing.memory.ranking.fit import KINSHIP, Matcher
 from ebbing.memory.ranking.marks import index_terms, same_terms
 from ebbing.memory.ranking.query import Ask, Query
 from ebbing.memory.ranking.subjects import FLAG_BYTES, as_flags, flags
 from ebbing.memory.ranking.tables import Mask, Postings, Rows, Scores, Table, best_rows
 from ebbing.memory.ranking.verdicts import Verdict, bar, judge, why_hidden, within, without_tail
-from ebbing.memory.products import product
 from ebbing.memory.records import Memory, Recall, Vectors
 
 SHORTLIST = 40

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ebbing.memory.clock import local_day
+from ebbing.memory.products import product
 from ebbing.memory.ranking.concepts import ASPECTS
 from ebbing.memory.ranking.cues import shows
 from ebbing.memory.ranking.dates import days_meant
@@ -15,7 +16,6 @@ from ebbing.memory.ranking.query import Query
 from ebbing.memory.ranking.reading import Word
 from ebbing.memory.ranking.tables import Mask, Postings, Table, best_rows
 from ebbing.memory.ranking.words import terms
-from ebbing.memory.products import product
 from ebbing.memory.records import Event, Passage, Vectors
 
 Scores = NDArray[np.float64]

@@ -10,12 +10,12 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from ebbing.memory.products import product
 from ebbing.memory.ranking.concepts import with_broader
 from ebbing.memory.ranking.intent import Intent
 from ebbing.memory.ranking.marks import CONCEPT_TERMS, concept_term
 from ebbing.memory.ranking.reading import Reading
 from ebbing.memory.ranking.tables import Scores
-from ebbing.memory.products import product
 from ebbing.memory.records import Vectors
 
 Flags = NDArray[np.uint8]  # a bit for each of FEATURES, packed
