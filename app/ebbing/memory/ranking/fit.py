@@ -86,8 +86,8 @@ class Matcher:
         covers = {word: self._cover(word, rows) for word in self.ask.words}
         by_name = self._any(self._names, rows)
         ceiling = LIKE_A_KEYWORD if self.ask.intent == "keyword" else 1
-        meaning = np.clip(product(vectors, self.ask.vector), 0, ceiling).astype(np.float32)
-        fit: Scores = meaning + np.float32(CALLED_BY_NAME) * by_name
+        meaning = np.clip(product(vectors, self.ask.vector), 0, ceiling)
+        fit: Scores = np.asarray(meaning + CALLED_BY_NAME * by_name, dtype=np.float32)
         for word, share in self._shares.items():
             fit += self._words * share * covers[word]
         known = [cover for word, cover in covers.items() if word.is_subject and word.concepts]
