@@ -47,3 +47,9 @@ def test_threads_follow_affinity(machine, monkeypatch):
 def test_omp_num_threads_decides_when_it_makes_sense(machine, monkeypatch, value, threads):
     monkeypatch.setenv("OMP_NUM_THREADS", value)
     assert cores.thread_count() == threads
+
+
+def test_a_core_is_spare_only_if_the_model_leaves_one(machine):
+    assert cores.has_spare_core(0) and not cores.has_spare_core(16)
+    machine({"cpu.max": "200000 100000"})
+    assert cores.has_spare_core(1) and not cores.has_spare_core(0)

@@ -5,6 +5,8 @@ import pytest
 from textual.widgets import Collapsible
 
 from ebbing.errors import ModelError, StoreError
+from ebbing.tui.themes import THEMES
+from ebbing.tui.widgets.reply import ReplyView
 from tests.tui.driving import Held, running
 
 pytestmark = pytest.mark.usefixtures("model")
@@ -36,9 +38,6 @@ async def test_markup_and_escape_codes_show_as_text(model):
         await user.reads("[/b] <b>x</b> ␛[31m")
         await user.reads("␛[0m")
         assert "\x1b" not in user.screen and "\u202e" not in user.screen
-        cell = user.chat.query("MarkdownTableCellContents").first()
-        await user.pilot.hover(cell)
-        assert cell.tooltip is None
 
 
 async def test_a_link_is_copied_and_never_opened(model):
@@ -228,3 +227,19 @@ async def test_a_key_typed_while_drawing_is_paused_is_drawn_afterwards():
             await user.press("x")
             await asyncio.sleep(0.1)
         await user.until(lambda: not (user.chat._dirty_widgets or user.chat._layout_required))
+
+
+async def test_a_reply_can_be_selected_and_follows_the_width_and_the_theme(model):
+    model.replies = ["# Colours\n\n" + "red green blue " * 3 + "end"]
+    async with running() as user:
+        await user.says("hi")
+        reply = user.chat.query_one(ReplyView)
+        await user.pilot.mouse_down(reply, offset=(6, 2))
+        await user.pilot.hover(reply, offset=(15, 2))
+        await user.pilot.mouse_up(reply, offset=(15, 2))
+        assert user.chat.get_selected_text().startswith("green blu")
+        assert reply.size.height == 3
+        await user.pilot.resize_terminal(40, 24)
+        await user.until(lambda: reply.size.height == 4 and not user.chat.side.display)
+        user.app.theme = THEMES["light"].name
+        await user.until(lambda: next(iter(reply.render_line(0))).style.color.name == THEMES["light"].primary)

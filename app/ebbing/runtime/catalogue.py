@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ebbing.errors import ModelError
+from ebbing.runtime.advice import AdvisedError
 from ebbing.runtime.gguf_file import check_gguf
 from ebbing.runtime.locations import as_path, find_embedder, gguf_folders
 from ebbing.settings import DEFAULT_EMBEDDER
@@ -94,7 +95,7 @@ def find_model(name_or_path: str) -> Path:
     path = _locate(name_or_path.strip())
     entry = catalogue_entry(model_name(path))
     for file in model_files(path):
-        check_gguf(file, f"Run: ebbing models pull {entry.name}" if entry else "Download it again.")
+        check_gguf(file, entry.name if entry else "")
     return path
 
 
@@ -116,9 +117,9 @@ def _best_model() -> Path:
             faults.append(fault)
     if faults:
         raise faults[0]
-    raise ModelError(
-        f"There is no chat model yet. Run: ebbing models pull {DEFAULT_MODEL} "
-        f"(or, for a small one: ebbing models pull {STARTER})"
+    raise AdvisedError(
+        "There is no chat model yet.",
+        f"Run: ebbing models pull {DEFAULT_MODEL} (or, for a small one: ebbing models pull {STARTER})",
     )
 
 
@@ -127,7 +128,7 @@ def _locate(text: str) -> Path:
         if text.lower() in (model.name.lower(), model.path.name.lower()):
             return model.path
     if entry := catalogue_entry(text):
-        raise ModelError(f"{entry.name} is not downloaded yet. Run: ebbing models pull {entry.name}")
+        raise AdvisedError(f"{entry.name} is not downloaded yet.", f"Run: ebbing models pull {entry.name}")
     path = as_path(text)
     try:
         is_folder, exists = path.is_dir(), path.exists()
@@ -136,5 +137,5 @@ def _locate(text: str) -> Path:
     if is_folder:
         raise ModelError(f"{path} is a folder. Give the path of a .gguf file.")
     if not exists and not re.search(r"[/\\]|\.gguf$", text):
-        raise ModelError(f"There is no model called {text!r}. Run: ebbing models list")
+        raise AdvisedError(f"There is no model called {text!r}.", "Run: ebbing models list")
     return path

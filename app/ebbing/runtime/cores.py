@@ -4,18 +4,27 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 CGROUPS = Path("/sys/fs/cgroup")
 OWN_CGROUP = Path("/proc/self/cgroup")
 
 
 def thread_count() -> int:
     """OMP_NUM_THREADS if set; otherwise the physical cores that this process may really use."""
-    import psutil
-
     asked = os.environ.get("OMP_NUM_THREADS", "").split(",")[0].strip()
     if asked.isdecimal() and int(asked):
         return int(asked)
-    limits = [psutil.cpu_count(logical=False) or os.cpu_count() or 1, *_quotas()]
+    return _usable(logical=False)
+
+
+def has_spare_core(threads: int) -> bool:
+    """Whether other work has a logical core to itself beside a model. 0 threads is the default number."""
+    return _usable(logical=True) > (threads or thread_count())
+
+
+def _usable(*, logical: bool) -> int:
+    limits = [psutil.cpu_count(logical=logical) or os.cpu_count() or 1, *_quotas()]
     if hasattr(psutil.Process, "cpu_affinity"):
         limits.append(len(psutil.Process().cpu_affinity()))
     return max(1, min(limits))

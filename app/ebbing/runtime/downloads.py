@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from ebbing.errors import ModelError
 from ebbing.runtime import hub
+from ebbing.runtime.advice import UnavailableError
 from ebbing.runtime.catalogue import (
     CATALOGUE,
     STARTER,
@@ -109,7 +110,7 @@ def _plan_model(entry: CatalogueEntry, staging: Path) -> _Download:
         other = "use a GGUF of your own: ebbing models use PATH"
         if entry.name != STARTER:
             other = f"try the small starter model: ebbing models pull {STARTER}"
-        raise ModelError(f"{entry.title} can't be downloaded. {error} You can {other}") from None
+        raise UnavailableError(f"{entry.title} can't be downloaded. {error}", f"You can {other}") from None
     return _Download(entry.title, files, staging / entry.name)
 
 

@@ -6,6 +6,7 @@ import struct
 from pathlib import Path
 
 from ebbing.errors import ModelError
+from ebbing.runtime.advice import AdvisedError
 from ebbing.runtime.sizes import in_words
 
 MAGIC = b"GGUF"
@@ -14,23 +15,28 @@ WIDTHS = {0: 1, 1: 1, 2: 2, 3: 2, 4: 4, 5: 4, 6: 4, 7: 1, 10: 8, 11: 8, 12: 8}  
 LENGTH = struct.Struct("<Q")
 
 
-def check_gguf(path: Path, remedy: str = "Download it again.") -> None:
+def check_gguf(path: Path, catalogue_name: str = "") -> None:
+    def broken(how: str) -> ModelError:
+        if catalogue_name:
+            return AdvisedError(f"{path.name} {how}.", f"Run: ebbing models pull {catalogue_name}")
+        return ModelError(f"{path.name} {how}. Download it again.")
+
     try:
         with path.open("rb") as file:
             if file.read(len(MAGIC)) != MAGIC:
-                raise ModelError(f"{path.name} is not a GGUF file. {remedy}")
+                raise broken("is not a GGUF file")
             with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
                 size, expected = len(data), _Header(data).file_size()
     except FileNotFoundError:
-        raise ModelError(f"{path} does not exist. Run: ebbing models list") from None
+        raise AdvisedError(f"{path} does not exist.", "Run: ebbing models list") from None
     except OSError as error:
         raise ModelError(f"Can't read {path}: {error.strerror}.") from None
     except (struct.error, OverflowError):
-        raise ModelError(f"{path.name} is cut short or damaged. {remedy}") from None
+        raise broken("is cut short or damaged") from None
     except (KeyError, ValueError, RecursionError):
-        raise ModelError(f"{path.name} is damaged, or in an outdated GGUF format. {remedy}") from None
+        raise broken("is damaged, or in an outdated GGUF format") from None
     if size < expected:
-        raise ModelError(f"{path.name} is cut short ({in_words(size)} of {in_words(expected)}). {remedy}")
+        raise broken(f"is cut short ({in_words(size)} of {in_words(expected)})")
 
 
 class _Header:

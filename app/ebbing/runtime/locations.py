@@ -6,7 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
-from ebbing.errors import ModelError
+from ebbing.runtime.advice import AdvisedError
 
 CHECKOUT = Path(__file__).resolve().parents[3]
 EMBEDDER_PARTS = (  # one file of each line
@@ -47,7 +47,7 @@ def find_embedder(name: str) -> Path | None:
 def require_embedder(name: str) -> Path:
     if folder := find_embedder(name):
         return folder
-    raise ModelError(f"The embedder {name} is not on this machine. Run: ebbing models pull embedder")
+    raise AdvisedError(f"The embedder {name} is not on this machine.", "Run: ebbing models pull embedder")
 
 
 def as_path(text: str) -> Path:

@@ -1,6 +1,5 @@
 """The application: its theme, the palette, and how it ends."""
 
-import time
 from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -16,7 +15,7 @@ from ebbing.store.files import FOLDER
 from ebbing.store.schema import check_format
 from ebbing.tui.chat_screen import ChatScreen
 from ebbing.tui.commands import COMMANDS
-from ebbing.tui.importing import give_way
+from ebbing.tui.keyboard import note_touch
 from ebbing.tui.launch import Launch
 from ebbing.tui.screens.help import HelpScreen
 from ebbing.tui.themes import THEMES
@@ -62,8 +61,7 @@ class EbbingApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste | events.MouseDown):
-            self.chat.touched_at = time.monotonic()
-            give_way()
+            note_touch()
         await super().on_event(event)
 
     def on_idle(self) -> None:

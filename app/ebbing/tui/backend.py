@@ -11,14 +11,17 @@ from ebbing.chat.conversation import Conversation
 from ebbing.errors import EbbingError, ModelError, NotFoundError
 from ebbing.memory.blanks import BLANK
 from ebbing.memory.records import Chat, Event, Scope
+from ebbing.runtime.advice import without_advice
 from ebbing.runtime.catalogue import embedder_is_ready, find_model
 from ebbing.runtime.chat_model import ChatModel
+from ebbing.runtime.embedder import Embedder
 from ebbing.settings import Settings, load_settings, save_settings
 from ebbing.tui.importing import import_gently
 from ebbing.tui.launch import Launch
 
 MODEL_SETTINGS = ("model", "context_size", "temperature", "reply_tokens", "gpu_layers", "threads")
 BANK_SETTINGS = ("forgetting", "embedder", "topics", "topics_off")
+TABLE_MODULE = "ebbing.store.memory_table"
 PROMPTS, CHATS_WITH_PROMPTS = 100, 10
 FIRST_START = "Choose a chat model to begin. After the download, ebbing works offline."
 NO_EMBEDDER = "Memory needs the embedder, which is not on this machine yet. Choose a model to download it."
@@ -32,12 +35,17 @@ class Backend:
         self.conversation = Conversation(self.assistant, incognito=launch.incognito)
         self._awake: Assistant | None = None
 
+    def open_store(self) -> None:
+        """Start the models, and import LanceDB before the pane would do so less gently."""
+        self._start_models()
+        if self.bank.store.counters()["memories"]:
+            import_gently(TABLE_MODULE)
+
     def wake(self, progress: Progress) -> None:
-        """Load both models side by side, each in its own process."""
         assistant = self.assistant
-        threading.Thread(target=_load_quietly, args=[assistant.model], daemon=True).start()
+        self._start_models()
         if self._awake is not assistant:
-            threading.Thread(target=import_gently, args=["ebbing.store.memory_table"], daemon=True).start()
+            import_gently(TABLE_MODULE)
             assistant.wake(progress)
             self._awake = assistant
         assistant.model.load()
@@ -84,6 +92,11 @@ class Backend:
             self.assistant.model.close()
             self.assistant.model = self._chosen_model()
 
+    def _start_models(self) -> None:
+        """Side by side, each in its own process."""
+        for model in () if self.lack else (self.assistant.model, self.bank.shelf.embedder):
+            threading.Thread(target=_load_quietly, args=[model], daemon=True).start()
+
     def _reopen_with_chat(self) -> None:
         chat, events, incognito = self.chat(), self.events(), self.conversation.incognito
         self._reopen(self.bank.scope)
@@ -101,14 +114,14 @@ class Backend:
         try:
             path = find_model(settings.model)
         except ModelError as error:
-            self.lack = str(error).partition(" Run: ")[0] if settings.model else FIRST_START
+            self.lack = without_advice(error) if settings.model else FIRST_START
             return ChatModel(Path("no model"), settings)  # never loaded while `lack` is set
         has_embedders = embedder_is_ready(settings.embedder) and embedder_is_ready()
         self.lack = "" if has_embedders else NO_EMBEDDER
         return ChatModel(path, settings)
 
 
-def _load_quietly(model: ChatModel) -> None:
+def _load_quietly(model: ChatModel | Embedder) -> None:
     with suppress(EbbingError):  # `wake` meets the same error, and reports it
         model.load()
 

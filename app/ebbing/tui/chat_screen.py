@@ -1,15 +1,15 @@
 """The main screen. It is drawn, and takes input, before anything else has loaded."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from ebbing.errors import InputError
 from ebbing.tui.commands import Command, parse_command
@@ -17,6 +17,7 @@ from ebbing.tui.importing import import_gently
 from ebbing.tui.launch import Launch
 from ebbing.tui.widgets.completions import Completions
 from ebbing.tui.widgets.composer import Composer
+from ebbing.tui.widgets.key_bar import KeyBar
 from ebbing.tui.widgets.outbox import Outbox
 from ebbing.tui.widgets.status_bar import StatusBar
 from ebbing.tui.widgets.tour import TourPanel
@@ -27,20 +28,22 @@ if TYPE_CHECKING:
     from ebbing.tui.controller import Controller
     from ebbing.tui.widgets.receipt import ReceiptView
 
+NARROWEST_WITH_PANE = 70  # cells
+PAINTING_SECONDS = 0.08  # the first paint has the interpreter to itself
+SETTLING_SECONDS = 0.001  # until the first size and styles are in, or it would be painted three times
+
 
 class ChatScreen(Screen[None]):
     DEFAULT_CSS = """
     ChatScreen {
         #body { height: 1fr; }
         #side { width: 36%; min-width: 32; max-width: 60; border-left: solid $panel; }
-        #side > * { width: 100%; }
+        #side > * { width: 100%; height: 100%; }
         #side:focus-within { border-left: solid $primary; }
         #opening { padding: 1; color: $text-muted; }
-        &.-narrow #side { display: none; }
     }
     """
     AUTO_FOCUS = "Composer"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (70, "-wide")]  # noqa: RUF012  Textual's own type
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "stop", "Stop", id="stop"),
         Binding("escape", "back", show=False),
@@ -58,7 +61,6 @@ class ChatScreen(Screen[None]):
     def __init__(self, launch: Launch) -> None:
         super().__init__()
         self.launch = launch
-        self.touched_at = time.monotonic()
         self.controller: Controller | None = None
         self._has_controller = asyncio.Event()
         self.status = StatusBar(is_sample=bool(launch.tour))
@@ -76,17 +78,22 @@ class ChatScreen(Screen[None]):
         yield self.outbox
         yield self.completions
         yield self.composer
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.mark_incognito(self.launch.incognito)
-        self.call_after_refresh(self.run_worker, self._start)
+        self.app.delay_update(SETTLING_SECONDS)
+        self.run_worker(self._start)  # type: ignore[arg-type]
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.side.display = event.size.width >= NARROWEST_WITH_PANE
 
     async def on_unmount(self) -> None:
         if self.controller:
             await self.controller.close()
 
     async def _start(self) -> None:
+        await asyncio.sleep(PAINTING_SECONDS)
         module = await off_thread(lambda: import_gently("ebbing.tui.controller"))
         self.controller = await module.Controller.open(self)
         self._has_controller.set()

@@ -13,6 +13,7 @@ from ebbing.memory.records import Event
 from ebbing.tui import actions
 from ebbing.tui.backend import Backend
 from ebbing.tui.chores import Chores
+from ebbing.tui.keyboard import between_keys
 from ebbing.tui.memories import BrowserScreen, MemoryPane
 from ebbing.tui.page import by_turn, read_page
 from ebbing.tui.screens.chats import ChatsScreen
@@ -43,9 +44,13 @@ class Controller:
 
     @classmethod
     async def open(cls, screen: "ChatScreen") -> Self:
-        controller = cls(screen, await off_thread(lambda: Backend(screen.launch)))
+        backend = await off_thread(lambda: Backend(screen.launch))
+        await between_keys()
+        await off_thread(backend.open_store)
+        await between_keys()
+        controller = cls(screen, backend)
         controller._counters = await controller._read_counters()
-        await controller._mount_pane()
+        await controller.pane.take_over(screen.side)
         return controller
 
     @property
@@ -101,7 +106,7 @@ class Controller:
             finally:
                 if self.bank is not bank:
                     self.pane = MemoryPane(self.bank)
-                    await self._mount_pane()
+                    await self.pane.take_over(self.screen.side)
                 await self._show_backend()
 
     async def resume(self, chat_id: str, event_id: str = "") -> None:
@@ -179,10 +184,6 @@ class Controller:
 
     async def _read_counters(self) -> dict[str, int]:
         return {str(name): value for name, value in (await off_thread(self.bank.store.counters)).items()}
-
-    async def _mount_pane(self) -> None:
-        await self.screen.side.remove_children()
-        await self.screen.side.mount(self.pane)
 
     async def _show_backend(self) -> None:
         screen, backend = self.screen, self.backend

@@ -11,6 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, OptionList
 
 from ebbing.memory.display import one_line, printable
+from ebbing.tui.widgets.fields import LineField
 
 Answer = TypeVar("Answer")
 
@@ -84,7 +85,7 @@ class Prompt(Dialog[str | None]):
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield Label(Content(printable(self._heading)), classes="title")
-            yield Input(one_line(self._value), self._placeholder, compact=True, select_on_focus=False)
+            yield LineField(one_line(self._value), self._placeholder, compact=True, select_on_focus=False)
             yield Label("enter accept · esc cancel", classes="hint")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:

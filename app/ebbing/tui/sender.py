@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from ebbing.chat.steps import Accepted, ForgetOffer, Saved, Step
 from ebbing.errors import EbbingError
 from ebbing.memory.records import Memory
+from ebbing.runtime.cores import has_spare_core
+from ebbing.tui.keyboard import between_keys
 from ebbing.tui.memories import ForgetScreen
 from ebbing.tui.widgets.outbox import Unsent
 from ebbing.tui.widgets.turn import TurnView
@@ -18,9 +20,8 @@ if TYPE_CHECKING:
     from ebbing.tui.controller import Controller
 
 SHORTEST_FRAME, LONGEST_FRAME = 0.06, 0.5  # seconds
-DRAWING_SHARE = 0.025  # of one core; the model has the rest
+SHARE_OF_SPARE_CORE, SHARE_OF_MODELS_CORE = 0.3, 0.04  # the most that a reply may take to draw
 GLANCE = 0.02  # seconds between looks for the first words
-TYPING = 0.3  # seconds after a key in which another is likely
 
 
 class Sender:
@@ -98,24 +99,19 @@ class Sender:
         self, turn: asyncio.Future[None], steps: queue.SimpleQueue[Step], view: TurnView, text: str
     ) -> None:
         """The dearer a frame is to draw, the longer until the next."""
-        pause, spent = GLANCE, time.thread_time()
+        is_spare = has_spare_core(self._controller.bank.settings.threads)
+        share = SHARE_OF_SPARE_CORE if is_spare else SHARE_OF_MODELS_CORE
+        pause, spent = GLANCE, time.process_time()
         while not (turn.done() and steps.empty()):
             await asyncio.wait([turn], timeout=pause)
-            await self._between_keys()
-            cost, spent = time.thread_time() - spent, time.thread_time()
+            await between_keys()
+            cost, spent = time.process_time() - spent, time.process_time()
             news = [steps.get() for _ in range(steps.qsize())]
             await view.advance(news)
             for step in news:
                 self._react(step, text)
             is_streaming = news and view.has_words
-            pause = min(max(cost / DRAWING_SHARE, SHORTEST_FRAME), LONGEST_FRAME) if is_streaming else GLANCE
-
-    async def _between_keys(self) -> None:
-        """While the user types, draw just after a key has been shown, and so well before the next."""
-        while (since := time.monotonic() - self._screen.touched_at) < TYPING:
-            if GLANCE <= since <= 2 * GLANCE:
-                return
-            await asyncio.sleep(GLANCE / 2)
+            pause = min(max(cost / share, SHORTEST_FRAME), LONGEST_FRAME) if is_streaming else GLANCE
 
     def _react(self, step: Step, text: str) -> None:
         match step:

@@ -15,7 +15,6 @@ THEMES = {
         background="#14191f",
         surface="#1b222a",
         panel="#252e38",
-        variables={"footer-key-foreground": "#5fb3b3", "footer-background": "#1b222a"},
     ),
     "light": Theme(
         "ebbing-light",
@@ -30,6 +29,5 @@ THEMES = {
         surface="#f0eee8",
         panel="#e2dfd6",
         dark=False,
-        variables={"footer-key-foreground": "#1f7a7a", "footer-background": "#f0eee8"},
     ),
 }

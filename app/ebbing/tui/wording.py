@@ -17,12 +17,8 @@ def marked(text: str) -> str:
     return _BLANKS.sub(FORGOTTEN, printable(text))
 
 
-def dim_marks(content: Content) -> Content:
-    return content.highlight_regex(FORGOTTEN, style="dim italic")
-
-
 def shown(text: str) -> Content:
-    return dim_marks(Content(marked(text)))
+    return Content(marked(text)).highlight_regex(FORGOTTEN, style="dim italic")
 
 
 def shown_briefly(text: str, width: int = 140) -> Content:

@@ -6,10 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 from rich.cells import cell_len
 from textual.app import App
-from textual.widgets import Footer
 
 from ebbing.memory.records import Memory, Source, new_id
 from ebbing.tui.memories import MemoryPane
+from ebbing.tui.widgets.key_bar import KeyBar
 
 PATIENCE = 90  # seconds; the embedder may have to load
 
@@ -42,7 +42,7 @@ class Host(App):
 
     def compose(self):
         yield self.pane
-        yield Footer()
+        yield KeyBar()
 
     def on_mount(self):
         self.pane.focus()

@@ -8,8 +8,8 @@ from ebbing.memory.display import printable
 from ebbing.memory.records import Event, Role
 from ebbing.tui.dialogs import Choose
 from ebbing.tui.exporting import export_chat
+from ebbing.tui.markdown import code_blocks
 from ebbing.tui.screens.chats import ChatsScreen
-from ebbing.tui.widgets.reply import code_blocks
 from ebbing.tui.wording import shown_briefly
 from ebbing.tui.work import off_thread, tell
 

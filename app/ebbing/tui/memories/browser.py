@@ -5,11 +5,12 @@ from typing import ClassVar, Literal
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.widgets import ContentSwitcher, Footer, Tab, Tabs
+from textual.widgets import ContentSwitcher, Tab, Tabs
 
 from ebbing.bank import MemoryBank
 from ebbing.tui.memories.explorer import Explorer
 from ebbing.tui.memories.writings import JournalTab, PortraitTab, Writings
+from ebbing.tui.widgets.key_bar import KeyBar
 
 TabName = Literal["memories", "journal", "portrait"]
 
@@ -44,7 +45,7 @@ class BrowserScreen(Screen[None]):
         tabs.can_focus = False  # the keys are for the page
         yield tabs
         yield ContentSwitcher(*self._pages.values(), initial=f"{self._first}-page")
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     def reload(self) -> None:
         """Every tab, so that a hidden one keeps no erased words."""

@@ -5,10 +5,11 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.widgets import Button, Label, TextArea
+from textual.widgets import Button, Label
 
 from ebbing.memory.display import printable
 from ebbing.tui.dialogs import Confirm, Dialog
+from ebbing.tui.widgets.fields import TextField
 
 
 class Editor(Dialog[str | None]):
@@ -21,7 +22,7 @@ class Editor(Dialog[str | None]):
     def __init__(self, title: str, text: str) -> None:
         super().__init__()
         self._heading, self._before = title, printable(text)
-        self._area = TextArea(self._before, compact=True, highlight_cursor_line=False)
+        self._area = TextField(self._before, compact=True, highlight_cursor_line=False)
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):

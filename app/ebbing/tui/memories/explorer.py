@@ -28,6 +28,7 @@ from ebbing.tui.memories.memory_list import MemoryList, Rows
 from ebbing.tui.memories.status import Status
 from ebbing.tui.memories.travel import TravelBanner, stepped, within_reach
 from ebbing.tui.memories.wording import muted, tally
+from ebbing.tui.widgets.fields import LineField
 from ebbing.tui.work import show_error
 
 SIDE_BY_SIDE = 120  # the width from which the detail stands beside the list
@@ -69,7 +70,7 @@ class Explorer(Vertical):
         self.view = View()
         self.ahead: datetime | None = None
         self.list = MemoryList(memory_layout)
-        self._search = Input(placeholder="/ Search", id="search", compact=True)
+        self._search = LineField(placeholder="/ Search", id="search", compact=True)
         self._detail, self._banner, self._status = MemoryDetail(bank), TravelBanner(), Status()
         self._empty, self._menus = Links(muted("Opening your memories…"), id="empty"), Links(id="menus")
         self._curator = Curator(self, bank, self._after, self._status)

@@ -38,5 +38,10 @@ class Loader:
 
         self._widget.run_worker(work, description="loading")  # type: ignore[arg-type]
 
+    async def finished(self) -> None:
+        """Wait for the jobs that have been started."""
+        async with self._turn:
+            pass
+
     def cancel(self) -> None:
         self._asked += 1

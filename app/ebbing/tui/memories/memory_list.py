@@ -89,6 +89,7 @@ class MemoryList(ScrollView, can_focus=True):
         self.cursor = 0
         self.selected: set[str] = set()
         self._order = ("", False)
+        self._sizes: tuple[Size, ...] = ()
         self._drawn: LRUCache[tuple[object, ...], Strip] = LRUCache(KEPT_LINES)
 
     @property
@@ -193,6 +194,13 @@ class MemoryList(ScrollView, can_focus=True):
     def _lines(self) -> Sequence[Line]:
         """The lines of one row. The header has the same ones."""
         return self._layout_for(self.size.width)
+
+    def _size_updated(
+        self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True
+    ) -> bool:
+        """ScrollView would repaint its scrollbar after every layout, and so after each line of a reply."""
+        was, self._sizes = self._sizes, (size, self.virtual_size, container_size)
+        return was != self._sizes and super()._size_updated(size, virtual_size, container_size, layout)
 
     def _measure(self) -> None:
         self.virtual_size = Size(0, (len(self.rows.memories) + 1) * len(self._lines))

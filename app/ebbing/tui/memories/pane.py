@@ -1,5 +1,8 @@
 """The memories beside the chat."""
 
+from textual.widget import Widget
+
+from ebbing.tui.keyboard import between_keys
 from ebbing.tui.memories.explorer import Explorer
 
 
@@ -9,3 +12,12 @@ class MemoryPane(Explorer):
         background: $surface;
     }
     """
+
+    async def take_over(self, side: Widget) -> None:
+        """Replace what `side` holds. Each dear step avoids the keys."""
+        await side.remove_children(MemoryPane)
+        await between_keys()
+        await side.mount(self)  # out of sight below the placeholder, so it settles without being painted
+        await self._loader.finished()
+        await between_keys()
+        await side.remove_children([child for child in side.children if child is not self])

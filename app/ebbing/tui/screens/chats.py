@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.widgets import Input, Label, OptionList
+from textual.widgets import Label, OptionList
 from textual.worker import Worker
 
 from ebbing.bank import MemoryBank
@@ -17,6 +17,7 @@ from ebbing.memory.clock import local_day
 from ebbing.memory.records import Chat, Event
 from ebbing.tui.dialogs import Choices, Choose, Confirm, Dialog, Prompt
 from ebbing.tui.exporting import export_chat
+from ebbing.tui.widgets.fields import LineField
 from ebbing.tui.wording import counted, marked, shown_briefly
 from ebbing.tui.work import attempt, off_thread
 
@@ -58,7 +59,7 @@ class ChatsScreen(Dialog[tuple[str, str] | None]):
         self._bank = bank
         self._rows: list[Row] = []
         self._loading: Worker[None] | None = None
-        self._search = Input(query, "/ searches titles and messages", id="search", compact=True)
+        self._search = LineField(query, "/ searches titles and messages", id="search", compact=True)
         self._list = Choices(id="chats", compact=True)
         self._note = Label(id="note")
 

@@ -13,6 +13,7 @@ from textual.widgets import Label, OptionList, ProgressBar
 from ebbing.errors import EbbingError
 from ebbing.memory.display import one_line
 from ebbing.runtime import downloads
+from ebbing.runtime.advice import UnavailableError, without_advice
 from ebbing.runtime.catalogue import CATALOGUE, STARTER, catalogue_entry, find_model, local_models
 from ebbing.runtime.sizes import in_words
 from ebbing.tui.dialogs import Choices, Dialog, Prompt
@@ -147,10 +148,10 @@ class ModelsScreen(Dialog[str | None]):
 
     def _explain(self, chosen: str, error: EbbingError) -> None:
         """The advice for the command line is replaced by the choice on this screen."""
-        reason, advice, _ = str(error).partition(" You can ")
-        if advice and chosen != STARTER:
+        reason = without_advice(error)
+        if isinstance(error, UnavailableError) and chosen != STARTER:
             reason += " The starter is selected instead: press Enter to try it."
             self._list.highlighted = self._names.index(STARTER)
-        self._reason.update(Content(one_line(reason.partition(" Run: ")[0])))
+        self._reason.update(Content(one_line(reason)))
         self._reason.add_class("-failed")
         self._reason.display = True

@@ -16,6 +16,7 @@ from ebbing.memory.display import one_line
 from ebbing.memory.forgetting import MODES
 from ebbing.settings import FILE_NAME, RULES, Settings, settings_folder
 from ebbing.tui.dialogs import Dialog
+from ebbing.tui.widgets.fields import LineField
 
 FIELDS = {
     "context_size": ("Context size", "tokens the model can see"),
@@ -83,7 +84,7 @@ class SettingsScreen(Dialog[dict[str, object] | None]):
     def _field(self, key: str) -> Input | Select[object]:
         value = getattr(self._settings, key)
         if key not in self._choices:
-            return Input(str(value), id=key, compact=True)
+            return LineField(str(value), id=key, compact=True)
         options = [(Content(one_line(name)), choice) for name, choice in self._choices[key]]
         return Select(options, value=value, allow_blank=False, id=key, compact=True)
 

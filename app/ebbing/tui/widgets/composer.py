@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from textual import events
 from textual.message import Message
 from textual.reactive import var
-from textual.widgets import TextArea
 
 from ebbing.memory.display import printable
 from ebbing.tui.commands import Command
 from ebbing.tui.widgets.completions import Completions
+from ebbing.tui.widgets.fields import TextField
 from ebbing.tui.widgets.transcript import TranscriptView
 
 
-class Composer(TextArea):
+class Composer(TextField):
     DEFAULT_CSS = """
     Composer, Composer:focus {
         height: auto; max-height: 10; padding: 0 1; background: $background; border: round $panel;
@@ -69,8 +69,7 @@ class Composer(TextArea):
             self.write(f"/{command.name}")
             self._submit()
 
-    def on_key(self, event: events.Key) -> None:
-        """Not bindings: those run after later keys have been inserted, which would scramble fast input."""
+    async def on_key(self, event: events.Key) -> None:
         if handle := self._completing_key(event.key) or self._editing_key(event.key):
             event.stop()
             event.prevent_default()

@@ -1,76 +1,82 @@
-"""A reply, as Markdown that can only draw: no HTML, no escape codes, no link that opens."""
+"""A reply. Textual's Markdown makes a widget of every block, and each of those slows every layout."""
 
-from functools import cache
-
-from markdown_it import MarkdownIt
-from markdown_it.rules_core import StateCore
+from rich.segment import Segment
+from rich.text import Text
 from textual import events
-from textual.content import Content
-from textual.widget import Widget
-from textual.widgets import Markdown
-from textual.widgets._markdown import MarkdownParagraph
+from textual.geometry import Region, Size
+from textual.selection import Selection
+from textual.strip import Strip
 
-from ebbing.memory.display import printable
-from ebbing.tui.wording import dim_marks, marked
-from ebbing.tui.work import tell
+from ebbing.tui.markdown import Document
+from ebbing.tui.typesetter import ADDRESS, Typesetter
+from ebbing.tui.widgets.growing import Growing
+from ebbing.tui.work import off_thread, tell
 
-CODE = ("fence", "code_block")
-
-
-class Paragraph(MarkdownParagraph):
-    def set_content(self, content: Content) -> None:
-        super().set_content(dim_marks(content))
+NARROWEST = 8  # cells
 
 
-class ReplyView(Markdown):
-    DEFAULT_CSS = """
-    ReplyView {
-        padding: 0 0 0 2;
-        & > MarkdownBlock { margin: 1 0 0 0; }
-        MarkdownH1 { content-align: left middle; }
-        MarkdownFence, MarkdownFence:light { background: $surface; }
-        MarkdownFence > Label { padding: 0 1; }
-    }
-    """
-    BLOCKS = Markdown.BLOCKS | {"paragraph_open": Paragraph}
+class ReplyView(Growing):
+    DEFAULT_CSS = "ReplyView { height: auto; padding-left: 2; }"
 
     def __init__(self) -> None:
-        super().__init__(parser_factory=_parser, open_links=False)
+        super().__init__()
+        self.source = ""
+        self._document: Document | None = None  # there is none until the width is known
+        self._lines: list[Strip] = []
 
     async def write(self, text: str, *, adding: bool = False) -> None:
-        with self.app.batch_update():
-            await (self.append(text) if adding else self.update(text))
-            for first in self.children[:1]:  # with `:first-child`, each new block would restyle the others
-                first.styles.margin = 0
+        self.source = source = self.source + text if adding else text
+        if not (old := self._document):
+            self.refresh(layout=True)
+            return
+        new = await off_thread(lambda: old.holding(source))
+        if source is self.source:
+            is_resized = self._document.typesetter != new.typesetter
+            self._show(self._document.holding(source) if is_resized else new)
 
-    def on_enter(self, event: events.Enter) -> None:
-        if isinstance(event.node, Widget):
-            event.node.tooltip = None  # a table's cell has its text for a tooltip, where it would be markup
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        self._fit(width)
+        return len(self._lines)
 
-    def on_markdown_link_clicked(self, event: Markdown.LinkClicked) -> None:
-        self.app.copy_to_clipboard(printable(event.href))
-        tell(self, f"Copied {event.href}")
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        if self._document:
+            self._fit(self._document.typesetter.width)
 
+    def render_line(self, y: int) -> Strip:
+        if y >= len(self._lines):
+            return Strip.blank(self.size.width, self.visual_style.rich_style)
+        line = self._lines[y]
+        if self.text_selection and (span := self.text_selection.get_span(y)):
+            line = self._highlighted(line, *span)
+        return line.apply_style(self.visual_style.rich_style).apply_offsets(0, y)
 
-def code_blocks(text: str) -> list[str]:
-    return [token.content for token in _parser().parse(text) if token.type in CODE]
+    def get_selection(self, selection: Selection) -> tuple[str, str]:
+        return selection.extract("\n".join(line.text.rstrip() for line in self._lines)), "\n"
 
+    def on_click(self, event: events.Click) -> None:
+        if address := event.style.meta.get(ADDRESS):
+            self.app.copy_to_clipboard(address)
+            tell(self, f"Copied {address}")
 
-@cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("gfm-like", {"html": False})
-    parser.core.ruler.push("plain", _make_plain)
-    return parser
+    def _fit(self, width: int) -> None:
+        typesetter = Typesetter(max(width, NARROWEST), self.app.current_theme.dark)
+        if not self._document or self._document.typesetter != typesetter:
+            self._document = Document(typesetter).holding(self.source)
+            self._lines = self._document.lines
+            self.refresh()
 
+    def _show(self, document: Document) -> None:
+        """Most new words fit on the last line, and need no layout."""
+        old, self._document, self._lines = self._lines, document, document.lines
+        if len(old) != len(self._lines):
+            self.refresh(layout=True)
+        elif changed := [y for y, line in enumerate(self._lines) if line != old[y]]:
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
-def _make_plain(state: StateCore) -> None:
-    """After parsing, as an entity or an address can spell an escape code too."""
-    for block in state.tokens:
-        if block.type in CODE:
-            block.info = block.info.strip() or "text"  # guessing the language takes longer than the reply
-        for token in (block, *(block.children or ())):
-            token.content = marked(token.content)
-            if token.type == "softbreak":
-                token.type = "hardbreak"  # a poem or an address keeps its lines
-            elif token.type == "image":
-                token.type, token.children = "text", None
+    def _highlighted(self, line: Strip, start: int, end: int) -> Strip:
+        text = Text.assemble(*((part.text, part.style or "") for part in line), end="")
+        text.stylize(
+            self.screen.get_component_rich_style("screen--selection"), start, None if end < 0 else end
+        )
+        return Strip(Segment.simplify(text.render(self.app.console)))

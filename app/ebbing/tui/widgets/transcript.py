@@ -11,6 +11,8 @@ from textual.message import Message
 from textual.reactive import var
 from textual.widgets import Static
 
+from ebbing.tui.widgets.growing import Growing
+
 if TYPE_CHECKING:
     from ebbing.tui.page import Page
     from ebbing.tui.widgets.turn import TurnView
@@ -32,11 +34,14 @@ I can recall what I know, but nothing here is saved or reinforced, and the chat 
 [$text-primary]/incognito[/] leaves it"""
 
 
-class TranscriptView(VerticalScroll, can_focus=False):
+class Sheet(VerticalGroup, Growing):
+    DEFAULT_CSS = "Sheet { min-height: 100%; }"  # or anchoring would push a short chat to the bottom
+
+
+class TranscriptView(VerticalScroll, Growing, can_focus=False):
     DEFAULT_CSS = """
     TranscriptView {
         width: 1fr; padding: 0 0 0 1; scrollbar-gutter: stable; scrollbar-background: $background;
-        & > VerticalGroup { min-height: 100%; }  /* or anchoring would push a short chat to the bottom */
         #welcome { padding: 1 1; max-width: 64; color: $text-muted; }
         #earlier, #later { display: none; text-align: center; color: $text-muted; }
     }
@@ -54,7 +59,7 @@ class TranscriptView(VerticalScroll, can_focus=False):
         self.turns: list[TurnView] = []
         self._welcome = Static(WELCOME, id="welcome")
         self._earlier, self._later = Static(id="earlier"), Static(id="later")
-        self._sheet = VerticalGroup(self._welcome, self._earlier, self._later)
+        self._sheet = Sheet(self._welcome, self._earlier, self._later)
         self._held: tuple[TurnView, float] | None = None  # with where the view was last scrolled to
         self._place: TurnView | None = None  # the turn to keep in view when earlier ones arrive
 

@@ -10,6 +10,7 @@ from textual.widgets import Collapsible, Static
 from ebbing.chat.steps import Accepted, Recalled, Saved, Step, Thought, Words
 from ebbing.memory.records import Memory
 from ebbing.tui.page import Turn
+from ebbing.tui.widgets.growing import Growing
 from ebbing.tui.widgets.receipt import ReceiptView
 from ebbing.tui.widgets.reply import ReplyView
 from ebbing.tui.wording import shown
@@ -17,7 +18,7 @@ from ebbing.tui.wording import shown
 FIRST_LOOK = 2000  # characters shown before a message is accepted; a huge one is slow to lay out
 
 
-class TurnView(VerticalGroup):
+class TurnView(VerticalGroup, Growing):
     DEFAULT_CSS = """
     TurnView {
         margin-top: 1;

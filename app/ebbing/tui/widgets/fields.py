@@ -1,0 +1,26 @@
+"""Text fields that take keys in the order they were typed.
+
+Textual inserts a letter at once, but passes Backspace and the arrows up to the app and back. When keys queue
+up, as over a slow link, those would run after later letters, and delete the wrong ones.
+"""
+
+from textual import events
+from textual.widget import Widget
+from textual.widgets import Input, TextArea
+
+
+class _InOrder(Widget):
+    async def on_key(self, event: events.Key) -> None:
+        for binding in self._bindings.key_to_bindings.get(event.key, ()):
+            if not binding.priority and await self.app.run_action(binding.action, self):
+                event.stop()
+                event.prevent_default()
+                return
+
+
+class LineField(Input, _InOrder):
+    pass
+
+
+class TextField(TextArea, _InOrder):
+    pass

@@ -1,0 +1,56 @@
+import subprocess
+import sys
+
+import pytest
+from textual import events
+from textual.app import App
+
+from ebbing.tui.widgets.fields import LineField, TextField
+from tests.tui.driving import Held, running
+
+BURST = ["a", "x", "backspace", "c", "left", "b", "end", "d"]
+
+
+async def queue_up(pilot, keys):
+    """All at once, as they come over a slow link."""
+    for key in keys:
+        pilot.app.post_message(events.Key(key, key if len(key) == 1 else None))
+    await pilot.pause(0.1)
+
+
+@pytest.mark.parametrize(("kind", "content"), [(LineField, "value"), (TextField, "text")])
+async def test_keys_that_queue_up_edit_a_field_in_order(kind, content):
+    async with App().run_test() as pilot:
+        await pilot.app.mount(field := kind())
+        field.focus()
+        await pilot.pause()
+        await queue_up(pilot, BURST)
+        assert getattr(field, content) == "abcd"
+
+
+async def test_a_corrected_message_is_sent_as_corrected(model):
+    async with running() as user:
+        await queue_up(user.pilot, [*BURST, "e", "backspace", "enter"])
+        await user.reads("abcd Noted.")
+
+
+async def test_the_key_bar_follows_the_app_and_can_be_clicked(model):
+    model.replies = [reply := Held("Once upon", " a time")]
+    async with running() as user:
+        assert "Stop" not in user.lines[-1]
+        await user.enters("a story")
+        await user.reads("Once upon")
+        await user.clicks("Stop")
+        await user.until(user.chat.controller.sender._stop.is_set)
+        reply.release.set()
+        await user.reads("Once upon stopped")
+        await user.until(lambda: "Stop" not in user.lines[-1])
+
+
+def test_a_gentle_import_loads_native_libraries_and_still_reports_a_broken_one(tmp_path):
+    (tmp_path / ("broken.pyd" if sys.platform == "win32" else "broken.so")).write_text("not a library")
+    code = (
+        "from ebbing.tui.importing import import_gently as i; print(i('numpy').arange(4).sum()); i('broken')"
+    )
+    result = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert result.stdout.strip() == "6" and "ImportError" in result.stderr
