@@ -11,6 +11,7 @@ from ebbing.runtime.bundle import write_bundle
 from ebbing.runtime.catalogue import find_model
 from ebbing.runtime.chat_model import ChatModel
 from ebbing.runtime.embedder import Embedder, shared_embedder
+from ebbing.runtime.worker_process import WorkerProcess
 from ebbing.settings import DEFAULT_EMBEDDER, Settings
 from tests.runtime.local_hub import empty_machine
 
@@ -87,3 +88,16 @@ def test_a_bundle_runs_silently_with_an_empty_cache_and_no_network(monkeypatch, 
     assert (tmp_path / "log").read_text().split() == ["guarded", "guarded"]
     assert capfd.readouterr() == ("", "")
     shutil.rmtree(tmp_path / "models", ignore_errors=True)  # pytest would keep most of a gigabyte
+
+
+def test_the_embedder_keeps_to_one_thread_only_while_a_reply_is_written(starter, monkeypatch):
+    embedder, asked, send = shared_embedder(), [], WorkerProcess._send
+    alone = embedder.embed(["a dog"])
+    monkeypatch.setattr(
+        WorkerProcess, "_send", lambda self, request: (asked.append(request), send(self, request))
+    )
+    with closing(starter.stream([{"role": "user", "content": "Tell me a story."}])) as reply:
+        next(reply)
+        assert np.allclose(embedder.embed(["a dog"]), alone, atol=1e-5)
+    embedder.embed(["a dog"])
+    assert [request["sharing"] for request in asked if request["op"] == "embed"] == [True, False]

@@ -56,7 +56,8 @@ class Embedder:
         return result
 
     def _ask(self, op: str, texts: list[str]) -> Vectors:
-        answer = self._loaded_worker().call(op, texts=texts)
+        worker = self._loaded_worker()
+        answer = worker.call(op, texts=texts, sharing=worker.shares_the_cores)
         if "data" not in answer:
             raise ModelError("The embedder has stopped, as the program is ending.")
         return np.frombuffer(base64.b64decode(answer["data"]), dtype=np.float32).reshape(answer["shape"])

@@ -8,18 +8,20 @@ import signal
 import subprocess
 import sys
 import threading
+import weakref
 from collections.abc import Generator
 from contextlib import suppress
-from typing import Any
+from typing import Any, ClassVar
 
 from ebbing.errors import ModelError
 
 Answer = dict[str, Any]
 
-POLL_SECONDS = 0.01
+POLL_SECONDS = 0.05  # between looks at `stop`; each takes a core from the model for a moment
 # OpenMP's idle threads must spin for a few milliseconds, or a prompt takes a fifth longer, and then sleep,
 # to leave the cores to the other model. GNU's do so already; LLVM's and Intel's would spin for 200.
 WAITING = {"KMP_BLOCKTIME": "5"}
+NICENESS = 10
 ENVIRONMENT = {
     "HF_HUB_OFFLINE": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
@@ -28,6 +30,9 @@ ENVIRONMENT = {
 
 
 class WorkerProcess:
+    _all: ClassVar["weakref.WeakSet[WorkerProcess]"] = weakref.WeakSet()
+    _all_lock = threading.Lock()
+
     def __init__(self, name: str, crash_advice: str) -> None:
         self._name = name
         self._crash_advice = crash_advice
@@ -47,6 +52,9 @@ class WorkerProcess:
             )
         except OSError as error:
             raise ModelError(f"Can't start a process for the model: {error.strerror}.") from None
+        _lower_priority(self._process.pid)
+        with self._all_lock:
+            self._all.add(self)
         threading.Thread(target=self._sort_answers, name="worker answers", daemon=True).start()
 
     @property
@@ -54,6 +62,12 @@ class WorkerProcess:
         """False in a fork, which must start a worker of its own."""
         has_ended = self._killed or self._last_word is not None
         return self._owner == os.getpid() and not has_ended and self._process.poll() is None
+
+    @property
+    def shares_the_cores(self) -> bool:
+        """Whether another of this program's workers has a request under way."""
+        with self._all_lock:
+            return any(other._inboxes for other in self._all if other is not self)
 
     def call(self, op: str, **arguments: object) -> Answer:
         """All the answers to a request, merged."""
@@ -112,3 +126,10 @@ class WorkerProcess:
     def _crash_report(self, status: int) -> str:
         cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
         return f"{self._name} crashed ({cause}). {self._crash_advice}"
+
+
+def _lower_priority(pid: int) -> None:
+    """The screen comes first when the models have every core."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)

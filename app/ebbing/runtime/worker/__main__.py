@@ -102,7 +102,6 @@ def main() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold the chat
-        os.nice(10)  # the screen comes first when the models have every core
     server = Server()
     threading.Thread(target=server.listen, daemon=True).start()
     server.work()

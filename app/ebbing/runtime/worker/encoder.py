@@ -20,6 +20,7 @@ CHARACTERS_PER_TOKEN = 40  # at the very most; the rest of a huge text needn't b
 
 class Encoder:
     def __init__(self, folder: str) -> None:
+        self._threads = min(thread_count(), MOST_THREADS)
         gc.disable()  # loading makes a million lasting objects, and the collector would keep rereading them
         try:
             self._model = _load(folder)
@@ -32,16 +33,18 @@ class Encoder:
         gc.freeze()
         gc.enable()
 
-    def embed(self, send: Send, cancelled: threading.Event, texts: list[str]) -> None:
+    def embed(self, send: Send, cancelled: threading.Event, texts: list[str], sharing: bool) -> None:
+        self._choose_threads(sharing)
         vectors = self._model.encode(
             self._readable(texts), batch_size=len(texts), normalize_embeddings=True, show_progress_bar=False
         )
         _send_array(send, vectors)
 
-    def layers(self, send: Send, cancelled: threading.Event, texts: list[str]) -> None:
+    def layers(self, send: Send, cancelled: threading.Event, texts: list[str], sharing: bool) -> None:
         """Each layer's mean over the tokens: [text, layer, width]."""
         import torch
 
+        self._choose_threads(sharing)
         tokens = self._model.tokenizer(
             self._readable(texts),
             padding=True,
@@ -55,6 +58,12 @@ class Encoder:
             shares = (mask / mask.sum(1, keepdim=True))[:, None, :]
             _send_array(send, torch.cat([shares @ state for state in states], dim=1).float().numpy())
 
+    def _choose_threads(self, sharing: bool) -> None:
+        """Threads spin while they wait for each other, so two teams on the same cores both crawl."""
+        import torch
+
+        torch.set_num_threads(1 if sharing else self._threads)
+
     def _readable(self, texts: list[str]) -> list[str]:
         """Tokenizers refuse the lone surrogates that a bad paste can hold."""
         longest = (self._model.max_seq_length or 512) * CHARACTERS_PER_TOKEN
@@ -64,7 +73,7 @@ class Encoder:
 def _load(folder: str) -> Any:
     import torch
 
-    torch.set_num_threads(min(thread_count(), MOST_THREADS))
+    torch.set_num_threads(1)  # the chat model is loading, or reading a chat
     return _import_without_metrics().SentenceTransformer(folder, device="cpu", local_files_only=True).eval()
 
 
