@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from datetime import timedelta
 from pathlib import Path
-from statistics import median
+from statistics import mean
 from typing import Any
 
 import psutil
@@ -18,7 +18,7 @@ from ebbing.memory.clock import moment
 from ebbing.runtime.catalogue import find_model
 from ebbing.settings import save_settings
 
-KEYS, STARTS, REPLIES, REPLY_TOKENS, DAYS = 100, 3, 3, 200, 10
+STARTS, IDLE_KEYS, REPLY_TOKENS, DAYS = 8, 30, 200, 10
 LONG_REPLY = "Write a long, detailed essay on the history of {}.\r"
 
 
@@ -50,22 +50,21 @@ class WatchedApp(Terminal):
 
 
 def keys(folder: Path) -> Iterator[Figure]:
-    home = _home_with_days(folder)
+    """Every start has an idle phase too, so that the machine's drift touches both sides."""
+    home, idle = _home_with_days(folder), []
     busy: dict[str, list[float]] = {"loading": [], "streaming": [], "reflection": []}
-    for _ in range(STARTS - 1):
+    for start, subject in enumerate(material.SUBJECTS.split()[:STARTS], start=1):
         with WatchedApp(home) as app:
             busy["loading"] += app.keys_until("warm")
-    with WatchedApp(home) as app:
-        busy["loading"] += app.keys_until("warm")
-        app.watch(8)  # the chats get indexed
-        idle = [app.key_to_screen() for _ in range(KEYS)]
-        for number, subject in enumerate(material.SUBJECTS.split()[:3], start=1):
+            app.watch(5)  # the chats get indexed
+            idle += [app.key_to_screen() for _ in range(IDLE_KEYS)]
             app.type(LONG_REPLY.format(subject))
-            app.wait_until("waiting", number)
-            busy["streaming"] += app.keys_until("stream", number)
-        app.watch(1)
-        app.type("/reflect\r")
-        busy["reflection"] = app.keys_until("complete", 6)
+            app.wait_until("waiting")
+            busy["streaming"] += app.keys_until("stream")
+            if start == STARTS:
+                app.watch(1)
+                app.type("/reflect\r")
+                busy["reflection"] = app.keys_until("complete", DAYS)
     for phase, times in busy.items():
         what = f"key to screen p95, during {phase} ({len(times)} keys) / idle"
         yield Figure(what, p95(times), p95(idle), "ms", at_most=2)
@@ -75,7 +74,7 @@ def streaming(folder: Path) -> Iterator[Figure]:
     bare, pairs = Bare(), []
     with WatchedApp(folder / "streaming") as app:
         app.wait_until("warm")
-        for number, subject in enumerate(material.SUBJECTS.split()[:REPLIES], start=1):
+        for number, subject in enumerate(material.SUBJECTS.split(), start=1):
             app.type(LONG_REPLY.format(subject))
             app.wait_until("stream", number)
             app.watch(5)  # its idle work must not slow the reference
@@ -83,7 +82,7 @@ def streaming(folder: Path) -> Iterator[Figure]:
             pairs.append(
                 (_rate(turn["times"]), _rate(bare.token_times(turn["messages"], len(turn["times"]))))
             )
-    ours, theirs = map(median, zip(*pairs, strict=True))
+    ours, theirs = map(mean, zip(*pairs, strict=True))
     yield Figure("streaming in the app / bare llama.cpp", ours, theirs, "tok/s", at_least=0.9)
 
 
