@@ -1,6 +1,5 @@
 """`ebbing models`: list, fetch, choose and carry the models."""
 
-import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,13 +8,16 @@ from typing import Annotated, Any
 
 import typer
 
+from ebbing.cli.terminal import Json, say, say_aside, say_json
+from ebbing.memory.display import printable
+
 app = typer.Typer(help="List, download and choose models.", no_args_is_help=True)
 
 EMBEDDER = "embedder"
 
 
 @app.command("list")
-def list_models(as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+def list_models(as_json: Json = False) -> None:
     """Show the catalogue and the models on this machine."""
     from ebbing.runtime.catalogue import embedder_is_ready
     from ebbing.runtime.locations import models_folder
@@ -24,11 +26,11 @@ def list_models(as_json: Annotated[bool, typer.Option("--json", help="Print JSON
     settings = load_settings()
     rows = _rows(settings.model)
     if as_json:
-        typer.echo(json.dumps(rows, indent=2))
+        say_json(rows)
         return
     _print_table(rows)
     state = "ready" if embedder_is_ready(settings.embedder) else "missing. Run: ebbing models pull embedder"
-    typer.echo(f"\nEmbedder: {state}\nFolder: {models_folder()}")
+    say(f"\nEmbedder: {state}\nFolder: {models_folder()}")
 
 
 @app.command()
@@ -45,9 +47,9 @@ def pull(name: Annotated[str, typer.Argument(help="A name from the catalogue, or
             path = None
         else:
             path = downloads.pull(name, progress, embedder=settings.embedder)
-    typer.echo(f"{model_name(path)} is ready: {path}" if path else "The embedder is ready.")
+    say(f"{model_name(path)} is ready: {path}" if path else "The embedder is ready.")
     if path and path != _model_in_use(settings.model):
-        typer.echo(f"To chat with it, run: ebbing models use {model_name(path)}")
+        say(f"To chat with it, run: ebbing models use {model_name(path)}")
 
 
 @app.command()
@@ -61,9 +63,9 @@ def use(name_or_path: Annotated[str, typer.Argument(help="A model's name, or a G
     path = find_model(name_or_path)
     # A name still holds when the models folder moves; a path would not.
     save_settings(model=next((model.name for model in local_models() if model.path == path), str(path)))
-    typer.echo(f"Now using {model_name(path)}.")
+    say(f"Now using {model_name(path)}.")
     if os.environ.get("EBBING_MODEL"):
-        typer.echo("EBBING_MODEL is set, and overrides this choice until you unset it.", err=True)
+        say_aside("EBBING_MODEL is set, and overrides this choice until you unset it.")
     with _progress() as progress:
         pull_embedder(settings.embedder, progress)
 
@@ -76,7 +78,7 @@ def bundle(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to 
 
     with _progress() as progress:
         write_bundle(folder.expanduser(), load_settings(), progress)
-    typer.echo(f"The models are in {folder}. On the other machine, run: ebbing --models-dir THAT_FOLDER")
+    say(f"The models are in {folder}. On the other machine, run: ebbing --models-dir THAT_FOLDER")
 
 
 def _rows(chosen: str) -> list[dict[str, Any]]:
@@ -125,7 +127,9 @@ def _print_table(rows: list[dict[str, Any]]) -> None:
     for row in rows:
         state = "in use" if row["in_use"] else "on disk" if row["path"] else "not pulled"
         about_text = f"{row['title']}. {row['note']}" if row["note"] else row["path"]
-        table.add_row(*map(Text, (row["name"], in_words(row["size"]), state, about_text)))
+        table.add_row(
+            *(Text(printable(cell)) for cell in (row["name"], in_words(row["size"]), state, about_text))
+        )
     Console().print(table)
 
 
@@ -150,7 +154,7 @@ def _progress() -> Iterator[Callable[[str, int, int], None]]:
             steps[what, total] = display.add_task(what, total=total, completed=done)
             display.start()
             if not console.is_terminal:
-                typer.echo(f"{what} ({total / 1e6:,.0f} MB)...", err=True)
+                say_aside(f"{what} ({total / 1e6:,.0f} MB)...")
         display.update(steps[what, total], completed=done)
 
     try:

@@ -1,13 +1,13 @@
 """Finds the sentences that repeat a memory, so that a forget can take them too."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
 from ebbing.memory.blanks import sentence_spans
 from ebbing.memory.ranking import terms
+from ebbing.memory.ranking.words import fold
 from ebbing.memory.records import Span
 
 _RESOLVED_DATE = re.compile(r"\s?[(（]\d{4}(?:-\d\d){0,2}[^()（）]{0,14}[)）]")
@@ -48,17 +48,17 @@ class Echoes:
         for wording in wordings:
             for word in wording.words:
                 self._by_word.setdefault(word, []).append(wording)
-        self._hint = _hint(self._by_word, [_fold(wording.text) for wording in self._wordless])
+        self._hint = _hint(self._by_word, [fold(wording.text) for wording in self._wordless])
         self._kept = _found_in(kept, set(self._by_word))
         self._names = {name for wording in wordings for name in wording.names} - self._kept
 
     def find(self, text: str, closeness: Closeness) -> list[Span]:
         """The sentences of `text` that repeat a forgotten memory."""
-        spans = sentence_spans(text) if self._hint.search(_fold(text)) else []
+        spans = sentence_spans(text) if self._hint.search(fold(text)) else []
         return [(start, end) for start, end in spans if self._repeats(text[start:end], closeness)]
 
     def find_verbatim(self, text: str) -> list[Span]:
-        wordings = self._sharing(_words(text)) if self._hint.search(_fold(text)) else ()
+        wordings = self._sharing(_words(text)) if self._hint.search(fold(text)) else ()
         return [span for wording in wordings for span in wording.spans_in(text)]
 
     def find_names(self, text: str) -> list[Span]:
@@ -95,19 +95,11 @@ def _found_in(texts: Iterable[str], words: set[str]) -> set[str]:
     missing = set(words)
     hint, hinted = _hint(missing), len(missing)
     for text in texts:
-        if hint.search(_fold(text)):
+        if hint.search(fold(text)):
             missing -= _words(text)
             if len(missing) < hinted * 0.9:  # common words turn up at once, and then needn't be looked for
                 hint, hinted = _hint(missing), len(missing)
     return words - missing
-
-
-def _fold(text: str) -> str:
-    """Without case or accents, as `terms` sees it."""
-    if text.isascii():
-        return text.lower()
-    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return unicodedata.normalize("NFC", letters)
 
 
 def _words(text: str) -> frozenset[str]:

@@ -34,11 +34,16 @@ _HANGUL_ENDING = re.compile(rf"(?<=.)(?:{_any_of(ko.LANGUAGE.endings)})$")
 _STEMMER = Stemmer("english", 0)  # no cache: it would keep forgotten words
 
 
-def normalise(text: str) -> str:
-    """Lower case, one width, and no accents or apostrophes."""
+def fold(text: str) -> str:
+    """Lower case, one width, and no accents."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
-    return _APOSTROPHE.sub("", _ARE.sub(" are", text.casefold())).strip()
+    return text.casefold()
+
+
+def normalise(text: str) -> str:
+    """Folded, and without apostrophes."""
+    return _APOSTROPHE.sub("", _ARE.sub(" are", fold(text))).strip()
 
 
 def sentences(text: str) -> list[str]:
