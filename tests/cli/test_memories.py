@@ -84,3 +84,17 @@ def test_an_error_is_one_line_on_stderr(memories, arguments, named):
     failed = memories(*arguments)
     assert (failed.code > 0, failed.out, failed.err.count("\n")) == (True, "", 1)
     assert named in failed.err
+
+
+def test_text_needs_no_quotes(memories):
+    added = memories("add", "my", "dog", "is", "Miso", "--json").json
+    assert added["text"] == "my dog is Miso"
+    assert memories("search", "my", "dog", "--json", "-k", "1").json[0]["id"] == added["id"]
+    assert "would be saved: I live in Tartu" in memories("why", "I", "live", "in", "Tartu").out
+    assert memories("add", "one fact", "another fact").code == 1
+    assert len(memories("list", "--json").json) == 1
+
+
+def test_forgetting_by_words_says_how_to_find_the_id(memories):
+    refused = memories("forget", "Miso")
+    assert (refused.code, "ebbing memories search" in refused.err) == (1, True)

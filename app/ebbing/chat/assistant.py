@@ -13,8 +13,7 @@ class Assistant:
 
     def wake(self, progress: Progress | None = None) -> None:
         """Load what recall needs, and finish any extraction that a crash cut short."""
-        self.bank.shelf.embedder.load()
-        self.bank.shelf.prepare_search(progress)
+        self.bank.shelf.wake(progress)
         self.bank.learning.catch_up(imported=False)  # an import's backlog can take an hour; it resumes itself
 
     def follow_erasures(self) -> int:

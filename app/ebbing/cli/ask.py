@@ -1,15 +1,13 @@
 """`ebbing ask`: one full turn, with the reply on stdout and its receipt on stderr."""
 
 import sys
-import threading
-from contextlib import closing, suppress
+from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ebbing.cli.profile import open_bank
-from ebbing.cli.terminal import say, say_aside, show_embedding
-from ebbing.errors import EbbingError
+from ebbing.cli.terminal import as_text, say, say_aside, show_embedding
 from ebbing.memory.display import one_line
 
 if TYPE_CHECKING:
@@ -18,7 +16,7 @@ if TYPE_CHECKING:
 
 def ask(
     context: typer.Context,
-    text: Annotated[str, typer.Argument(help="The message, or - to read it from standard input.")],
+    words: Annotated[list[str], typer.Argument(metavar="TEXT", help="The message, or - for standard input.")],
     chat: Annotated[str | None, typer.Option(metavar="ID", help="Go on with this chat.")] = None,
 ) -> None:
     """Send one message and print the reply."""
@@ -28,16 +26,13 @@ def ask(
     from ebbing.decoding import decode_text
     from ebbing.runtime.catalogue import find_model
     from ebbing.runtime.chat_model import ChatModel
+    from ebbing.runtime.meanwhile import load_meanwhile
 
+    text = as_text(words)
     text = not_empty(decode_text(sys.stdin.buffer.read(), "The input") if text == "-" else text, "message")
     bank = open_bank(context)
     with closing(ChatModel(find_model(bank.settings.model), bank.settings)) as model:
-
-        def load_meanwhile() -> None:
-            with suppress(EbbingError):  # the turn meets the same error, and reports it
-                model.load()
-
-        threading.Thread(target=load_meanwhile, daemon=True).start()
+        load_meanwhile(model.load)
         assistant = Assistant(bank, model)
         conversation = Conversation(assistant, chat, incognito=context.obj.incognito)
         assistant.wake(show_embedding)

@@ -5,7 +5,18 @@ from typing import Annotated
 import typer
 
 from ebbing.cli.profile import open_bank
-from ebbing.cli.terminal import Json, Yes, agrees, confirm, say, say_aside, say_json, show_embedding
+from ebbing.cli.terminal import (
+    Json,
+    Words,
+    Yes,
+    agrees,
+    as_text,
+    confirm,
+    say,
+    say_aside,
+    say_json,
+    show_embedding,
+)
 from ebbing.memory.clock import local_day
 from ebbing.memory.display import one_line
 
@@ -28,11 +39,11 @@ def list_chats(context: typer.Context, json: Json = False) -> None:
 
 
 @app.command()
-def search(context: typer.Context, text: str) -> None:
+def search(context: typer.Context, words: Words) -> None:
     """Find messages by words and meaning."""
     chats = open_bank(context).chats
     chats.passages.embed_waiting(show_embedding)
-    events = [passage.event for passage in chats.search(text)]
+    events = [passage.event for passage in chats.search(as_text(words))]
     for event in events:
         say(f"{event.chat_id[:8]}  {local_day(event.at)}  {event.role:9}  {one_line(event.text)[:SHOWN]}")
     if not events:

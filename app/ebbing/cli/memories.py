@@ -7,7 +7,8 @@ import typer
 
 from ebbing.cli.listing import as_json, as_line, show_all, show_changed, show_detail, show_plan
 from ebbing.cli.profile import open_bank
-from ebbing.cli.terminal import Json, Yes, confirm, say, say_json, show_embedding
+from ebbing.cli.terminal import Json, Words, Yes, as_text, confirm, say, say_json, show_embedding
+from ebbing.errors import NotFoundError
 from ebbing.memory.clock import moment
 from ebbing.memory.display import REASONS, one_line
 
@@ -43,32 +44,33 @@ def list_memories(
 
 
 @app.command()
-def add(context: typer.Context, text: str, json: Json = False) -> None:
+def add(context: typer.Context, words: Words, json: Json = False) -> None:
     """Store a memory as given."""
-    show_changed([open_bank(context).remember(text)], json=json)
+    show_changed([open_bank(context).remember(as_text(words))], json=json)
 
 
 @app.command()
 def search(
     context: typer.Context,
-    text: str,
+    words: Words,
     k: Annotated[int, typer.Option("-k", min=1, help="How many at most.")] = 5,
     at: At = None,
     json: Json = False,
 ) -> None:
     """Show what a question would recall. Reinforces nothing."""
     bank, clock = open_bank(context), _clock(at)
-    bank.shelf.prepare_search(show_embedding)
-    found = [recall.memory for recall in bank.recall(text, k=k, at=clock)]
+    bank.shelf.wake(show_embedding)
+    found = [recall.memory for recall in bank.recall(as_text(words), k=k, at=clock)]
     show_all(
         found, clock, json=json, if_none="Nothing fits. For the near misses, run: ebbing memories why TEXT"
     )
 
 
 @app.command()
-def why(context: typer.Context, text: str, at: At = None, json: Json = False) -> None:
+def why(context: typer.Context, words: Words, at: At = None, json: Json = False) -> None:
     """Explain what a message recalls and nearly recalls, and what it would save."""
-    bank, clock = open_bank(context), _clock(at)
+    bank, clock, text = open_bank(context), _clock(at), as_text(words)
+    bank.shelf.wake(show_embedding)
     verdicts = bank.recalling.explain(text, clock, bank.settings.recall_count)
     if json:
         say_json([as_json(v.memory, clock) | {"score": v.score, "reason": v.reason} for v in verdicts])
@@ -110,7 +112,10 @@ def unpin(context: typer.Context, ids: Ids, json: Json = False) -> None:
 def forget(context: typer.Context, ids: Ids, yes: Yes = False, json: Json = False) -> None:
     """Erase memories, their source words and their echoes. There is no undo."""
     bank = open_bank(context)
-    chosen = [bank.shelf.get(id) for id in ids]
+    try:
+        chosen = [bank.shelf.get(id) for id in ids]
+    except NotFoundError as error:
+        raise NotFoundError(f"{error} To find one by its words, run: ebbing memories search TEXT") from None
     if not yes:
         show_plan(bank.erasure.preview(ids))
     confirm("Forget for good?", yes=yes)

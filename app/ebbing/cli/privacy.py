@@ -24,7 +24,10 @@ def verify(context: typer.Context, text: str) -> None:
 
 
 def erase_all(context: typer.Context, yes: Yes = False) -> None:
-    """Erase every memory and chat: of all profiles, or of those that --user and --app name."""
+    """Erase every memory and chat.
+
+    Of all profiles, or of those that --user and --app name.
+    """
     from ebbing.bank import MemoryBank
     from ebbing.memory.records import Scope
     from ebbing.settings import Settings, data_folder

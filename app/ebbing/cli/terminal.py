@@ -10,7 +10,14 @@ from ebbing.errors import InputError
 from ebbing.memory.display import one_line, printable
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Words = Annotated[list[str], typer.Argument(metavar="TEXT", help="With or without quotes.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Don't ask first.")]
+
+
+def as_text(words: list[str]) -> str:
+    if len(words) > 1 and any(" " in word for word in words):  # or two texts would become one
+        raise InputError("Give one text: put quotes around all of it, or none of it.")
+    return " ".join(words)
 
 
 def say(text: str = "", *, end: str = "\n") -> None:

@@ -54,7 +54,7 @@ CATALOGUE = (  # best first
         STARTER,
         "SmolLM2 360M Instruct",
         386_404_512,
-        "Small and quick. English only, and often wrong.",
+        "Small and quick. English only, and often wrong. A 726 MB download.",
         "HuggingFaceTB/SmolLM2-360M-Instruct",
         "SmolLM2-360M-Instruct-Q8_0.gguf",
         converted=True,

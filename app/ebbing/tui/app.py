@@ -34,7 +34,7 @@ class EbbingApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f1", "help", "Help", id="help"),
         Binding("question_mark", "help", show=False),
-        Binding("ctrl+p", "command_palette", "Palette", priority=True, id="palette"),
+        Binding("ctrl+p", "command_palette", "Palette", show=False, priority=True, id="palette"),
         Binding("ctrl+q", "quit", "Quit", priority=True, id="quit"),
     ]
 

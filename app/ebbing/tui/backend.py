@@ -1,6 +1,5 @@
 """The open bank, the model and the chat under way. Every method blocks, so the UI calls it in a thread."""
 
-import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,13 +7,13 @@ from ebbing.bank import MemoryBank
 from ebbing.bank.arguments import Progress
 from ebbing.chat.assistant import Assistant
 from ebbing.chat.conversation import Conversation
-from ebbing.errors import EbbingError, ModelError, NotFoundError
+from ebbing.errors import ModelError, NotFoundError
 from ebbing.memory.blanks import BLANK
 from ebbing.memory.records import Chat, Event, Scope
 from ebbing.runtime.advice import without_advice
 from ebbing.runtime.catalogue import embedder_is_ready, find_model
 from ebbing.runtime.chat_model import ChatModel
-from ebbing.runtime.embedder import Embedder
+from ebbing.runtime.meanwhile import load_meanwhile
 from ebbing.settings import Settings, load_settings, save_settings
 from ebbing.tui.importing import import_gently
 from ebbing.tui.launch import Launch
@@ -94,8 +93,9 @@ class Backend:
 
     def _start_models(self) -> None:
         """Side by side, each in its own process."""
-        for model in () if self.lack else (self.assistant.model, self.bank.shelf.embedder):
-            threading.Thread(target=_load_quietly, args=[model], daemon=True).start()
+        if not self.lack:
+            load_meanwhile(self.assistant.model.load)
+            load_meanwhile(self.bank.shelf.embedder.load)
 
     def _reopen_with_chat(self) -> None:
         chat, events, incognito = self.chat(), self.events(), self.conversation.incognito
@@ -119,11 +119,6 @@ class Backend:
         has_embedders = embedder_is_ready(settings.embedder) and embedder_is_ready()
         self.lack = "" if has_embedders else NO_EMBEDDER
         return ChatModel(path, settings)
-
-
-def _load_quietly(model: ChatModel | Embedder) -> None:
-    with suppress(EbbingError):  # `wake` meets the same error, and reports it
-        model.load()
 
 
 def _differ(old: Settings, new: Settings, keys: tuple[str, ...]) -> bool:

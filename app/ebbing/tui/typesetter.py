@@ -70,6 +70,16 @@ class _Code(markdown.CodeBlock):
         )
 
 
+class _Item(markdown.ListItem):
+    def render_number(
+        self, console: Console, options: ConsoleOptions, number: int, last_number: int
+    ) -> RenderResult:
+        parts = iter(super().render_number(console, options, number, last_number))
+        if isinstance(numeral := next(parts, None), Segment):
+            yield Segment(f"{numeral.text[1:-1]}. ", numeral.style)
+        yield from parts
+
+
 class _Table(markdown.TableElement):
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         for table in super().__rich_console__(console, options):
@@ -91,6 +101,7 @@ class _Markdown(markdown.Markdown):
         "heading_open": _Heading,
         "fence": _Code,
         "code_block": _Code,
+        "list_item_open": _Item,
         "table_open": _Table,
         "hr": _Rule,
     }

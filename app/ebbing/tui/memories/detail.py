@@ -28,7 +28,6 @@ from ebbing.tui.memories.wording import (
     shortened,
     words,
 )
-from ebbing.tui.wording import counted
 
 AROUND = 160  # characters of a message shown on each side of the source words
 SOURCE_WORDS = "bold $foreground on $accent 30%"
@@ -112,7 +111,7 @@ def _summary(detail: Detail, at: datetime, now: datetime, width: int) -> Iterato
         verb = "Expired" if memory.expires_at <= at else "Expires"
         yield Content(f"{verb} {dated(memory.expires_at, now)}")
     if memory.recalls:
-        times = counted(len(memory.recalls), "time", "times")
+        times = f"{len(memory.recalls):,} times" if memory.recalls[1:] else "once"
         yield Content(f"Reinforced {times}, last {distance(memory.recalls[-1], now)}")
     yield heading(outlook(memory, at, now))
 

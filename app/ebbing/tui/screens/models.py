@@ -136,6 +136,8 @@ class ModelsScreen(Dialog[str | None]):
     def _show_fetching(self, is_fetching: bool) -> None:
         self._report = ("", 0, 0)
         self._list.disabled = self._bar.display = is_fetching
+        if is_fetching and self._reason.has_class("-failed"):
+            self._reason.display = False
         self._bar.update(total=None)
         self._hint.update("Checking… esc cancels" if is_fetching else HINT)
         self._list.focus()

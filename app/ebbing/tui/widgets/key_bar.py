@@ -1,12 +1,16 @@
 """The bottom line: the keys that work now. Textual's Footer stops all drawing to remount a widget a key."""
 
+from itertools import accumulate
+
 from textual.content import Content
 from textual.style import Style
 from textual.widget import Widget
 
+GAP = Content("  ")
+
 
 class KeyBar(Widget):
-    DEFAULT_CSS = "KeyBar { dock: bottom; height: 1; background: $surface; text-wrap: nowrap; }"
+    DEFAULT_CSS = "KeyBar { dock: bottom; height: 1; background: $surface; }"
     ALLOW_SELECT = False
 
     def on_mount(self) -> None:
@@ -21,4 +25,6 @@ class KeyBar(Widget):
                 label = Content.assemble(key, f" {binding.description}")
                 press = Style.from_meta({"@click": f"app.simulate_key({binding.key!r})"})
                 labels[binding.action] = label.stylize(press if enabled else "dim")
-        return Content("  ").join(labels.values())
+        ends = accumulate(label.cell_length + len(GAP) for label in labels.values())
+        room = self.size.width + len(GAP)
+        return GAP.join(label for label, end in zip(labels.values(), ends, strict=True) if end <= room)
