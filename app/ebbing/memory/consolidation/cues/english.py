@@ -280,7 +280,8 @@ CUES = {
         |paid off|closed (my|the|our) * (account|shop|business)|scrapped|(grew|grown) out of|outgr(ew|own)
         |recovered|healed|cleared up|(is|are) gone|moved out|graduated|stolen|laid off|fired|sacked
         |lost (my|our) (job|dog|cat|phone) > ,|lost interest|ran away|(is|s|got) (fixed|repaired)|fell through
-        |totaled|unsubscribed|deleted|shaved off|, stop|please stop|can stop""",
+        |totaled|unsubscribed|deleted|shaved off|, stop|please stop|can stop
+        |, (|finally) off > * (now|since|for good|at last)""",
     "negation": "not|teetotal|sober|never|no (need|longer)|have no|can not stand|hate(|s)|dislike(|s)",
     "past": """used to|grew up|when i was|as a (kid|child|teenager|student)|my first job|previously
         |former(|ly)|originally|(my|our) (old|previous|last) (job|car|boss|flat|house|phone|address|school)
@@ -333,6 +334,7 @@ FILLER = """ugh|haha|omg|wow|yay|hmm|honestly|basically|apparently|luckily|unfor
     |think"""
 
 PLAIN = """(my|our) second (year|language)|(finished|left) (work|school) (early|late|at)
+    |(,|am) off (work|school|duty|sick|to)
     |(started|starting) at #|left (my|the) * (at|in|on)|hot dog
     |new (york|zealand|jersey|delhi|orleans|mexico|year|years)|moved to tears|live in fear
     |(living|live) on (coffee|a budget)|works for me|call me (back|later|when|if|tomorrow)
