@@ -61,6 +61,7 @@ def test_a_rewritten_reply_keeps_nothing_of_the_old_one():
         ("# Title\n**a** `b`\nc", ["Title", "", "a b", "c"]),
         ("- one two three four\n- five", [" • one two", "   three four", " • five"]),
         ("9. one two three\n10. four", [" 9. one two", "    three", "10. four"]),
+        ("42.", ["42."]),
         ("```nonsense\nlet a = 1; let b = 2;\n```", ["let a = 1; let", "b = 2;"]),
         ("[b]:smile: [/] <i>", ["[b]:smile: [/]", "<i>"]),
         ("![a cat](cat.png)", ["a cat"]),

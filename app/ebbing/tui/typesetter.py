@@ -71,6 +71,11 @@ class _Code(markdown.CodeBlock):
 
 
 class _Item(markdown.ListItem):
+    def on_leave(self, context: markdown.MarkdownContext) -> None:
+        super().on_leave(context)
+        if not list(self.elements):
+            self.elements.append("")  # or the reply "42." would be a list with nothing to show
+
     def render_number(
         self, console: Console, options: ConsoleOptions, number: int, last_number: int
     ) -> RenderResult:
