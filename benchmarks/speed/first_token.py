@@ -3,8 +3,9 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import cycle
 from pathlib import Path
-from statistics import median
+from statistics import mean
 from typing import Any
 
 from benchmarks.speed import material
@@ -19,7 +20,7 @@ from ebbing.runtime.catalogue import find_model
 from ebbing.runtime.chat_model import ChatModel
 from ebbing.settings import Settings
 
-TRIALS = 5
+TRIALS = 9
 
 
 class Watched(ChatModel):
@@ -39,7 +40,7 @@ def measure(folder: Path) -> Iterator[Figure]:
             bank.chats.append(chat.id, "user", request)
             bank.chats.append(chat.id, "assistant", material.reply(number)[:200])
         things = material.THINGS.split()
-        for thing, place in zip(things, material.PLACES.split(), strict=False):
+        for thing, place in zip(things, cycle(material.PLACES.split())):
             bank.remember(f"I bought my {thing} in {place}")
         conversation, bare = Conversation(Assistant(bank, model), chat.id), Bare()
         reflect(bank, None)
@@ -55,13 +56,14 @@ def measure(folder: Path) -> Iterator[Figure]:
             time.sleep(0.5)  # until its threads have stopped spinning
             if trial:  # the first warms both up
                 times[after_background].append((ours, theirs))
+        assert not conversation.transcript.dropped()[0], "rereading a full context would swamp both sides"
         for after_background, pairs in times.items():
             what = (
                 "first token"
                 + (", right after background work" if after_background else "")
                 + " / bare llama.cpp"
             )
-            yield Figure(what, median(p[0] for p in pairs), median(p[1] for p in pairs), "ms", at_most=1.2)
+            yield Figure(what, mean(p[0] for p in pairs), mean(p[1] for p in pairs), "ms", at_most=1.2)
         system, *history, last = model.prompt
         notes, _, question = last["content"].rpartition("\n\n")
         rewritten = [
@@ -70,7 +72,7 @@ def measure(folder: Path) -> Iterator[Figure]:
             last | {"content": question},
         ]
         print(f"(the prompt has {model.count(model.prompt):,} tokens, {model.last_evaluated} of them new)")
-        ours = median(pair[0] for pair in times[False])
+        ours = mean(pair[0] for pair in times[False])
         slow = bare.token_times(rewritten, 1)[0]
         yield Figure("first token / memories in the system prompt", ours, slow, "ms", at_most=1 / 15)
 

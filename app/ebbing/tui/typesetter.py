@@ -71,9 +71,15 @@ class _Code(markdown.CodeBlock):
 
 
 class _Item(markdown.ListItem):
+    is_empty = True
+
+    def on_child_close(self, context: markdown.MarkdownContext, child: markdown.MarkdownElement) -> bool:
+        self.is_empty = False
+        return super().on_child_close(context, child)
+
     def on_leave(self, context: markdown.MarkdownContext) -> None:
         super().on_leave(context)
-        if not list(self.elements):
+        if self.is_empty:
             self.elements.append("")  # or the reply "42." would be a list with nothing to show
 
     def render_number(

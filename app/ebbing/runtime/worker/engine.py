@@ -73,6 +73,7 @@ class Engine:
 
     def wipe(self, send: Send, cancelled: threading.Event) -> None:
         self._chat.clear()
+        self._vocabulary.wipe()
 
     def _room_after(self, prompt: list[int]) -> int:
         if len(prompt) >= self._context_size:

@@ -23,6 +23,7 @@ class Vocabulary:
         controls = {self._text(t) for t in tokens if llama_cpp.llama_vocab_get_attr(vocab, t) & SPECIAL}
         self._control_start = _first_characters(controls)
         self._cut = secrets.token_hex(16)
+        self._last: tuple[str, list[int]] = ("", [])  # a prompt is counted, and then sent
         self.template = ChatTemplate(
             (llama_cpp.llama_model_chat_template(model, None) or b"").decode(errors="replace"),
             bos=self._text(self._bos),
@@ -41,9 +42,15 @@ class Vocabulary:
             for m in messages
         ]
         text = self.template.render(marked, for_reply=for_reply, may_think=may_think)
-        tokens = [token for part in text.split(self._cut) for token in self._tokenise(part)]
+        known, tokens = self._last
+        if text != known:
+            tokens = [token for part in text.split(self._cut) for token in self._tokenise(part)]
+            self._last = text, tokens
         lacks_bos = llama_cpp.llama_vocab_get_add_bos(self._vocab) and tokens[:1] != [self._bos]
         return [self._bos, *tokens] if lacks_bos else tokens
+
+    def wipe(self) -> None:
+        self._last = ("", [])
 
     def piece(self, token: int) -> bytes:
         size = -llama_cpp.llama_token_to_piece(self._vocab, llama_cpp.llama_token(token), b"", 0, 0, False)
