@@ -26,9 +26,8 @@ def run_app(
     """Run until the user quits. Raises whatever stopped it, once the terminal is restored."""
     if os.environ.get("TERM_PROGRAM") == "iTerm.app" or os.environ.get("LC_TERMINAL") == "iTerm2":
         os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")  # there, that protocol breaks IME input
-    os.environ.setdefault(
-        "TEXTUAL_FPS", "250"
-    )  # only a limit: a key typed just after a frame waits for the next
+    # Only a limit: a key typed just after a frame waits for the next.
+    os.environ.setdefault("TEXTUAL_FPS", "250")
     sys.setswitchinterval(0.0005)  # a key press must not queue behind a thread that is importing
     gc.set_threshold(1500, 4, 2000)  # a collection stops every thread: keep them small, and full ones rare
 

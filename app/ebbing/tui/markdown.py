@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
@@ -31,7 +32,7 @@ class Document:
     source: str = ""
     blocks: list[Block] = field(default_factory=list)
 
-    @property
+    @cached_property
     def lines(self) -> list[Strip]:
         gap = Strip([Segment(" ")])
         return [line for block in self.blocks if block.lines for line in (gap, *block.lines)][1:]

@@ -18,7 +18,7 @@ from rich.theme import Theme
 from textual.strip import Strip
 
 from ebbing.tui.themes import THEMES
-from ebbing.tui.wording import FORGOTTEN
+from ebbing.tui.wording import FORGOTTEN, FORGOTTEN_STYLE
 
 ADDRESS = "address"  # the key in a style's meta under which a link keeps it
 CODE_PARTS = {
@@ -46,7 +46,7 @@ class Typesetter:
 
 class _Paragraph(markdown.Paragraph):
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        self.text.highlight_words([FORGOTTEN], "dim italic")
+        self.text.highlight_words([FORGOTTEN], FORGOTTEN_STYLE)
         yield self.text
 
 

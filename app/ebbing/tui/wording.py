@@ -10,6 +10,7 @@ from ebbing.memory.records import Scope
 
 USUAL_PROFILE = Scope("ebbing", "default")
 FORGOTTEN = "‹forgotten›"
+FORGOTTEN_STYLE = "dim italic"
 _BLANKS = re.compile(f"{BLANK}+(?: +{BLANK}+)*")
 
 
@@ -18,7 +19,7 @@ def marked(text: str) -> str:
 
 
 def shown(text: str) -> Content:
-    return Content(marked(text)).highlight_regex(FORGOTTEN, style="dim italic")
+    return Content(marked(text)).highlight_regex(FORGOTTEN, style=FORGOTTEN_STYLE)
 
 
 def shown_briefly(text: str, width: int = 140) -> Content:

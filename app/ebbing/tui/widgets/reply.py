@@ -22,7 +22,6 @@ class ReplyView(Growing):
         super().__init__()
         self.source = ""
         self._document: Document | None = None  # there is none until the width is known
-        self._lines: list[Strip] = []
 
     async def write(self, text: str, *, adding: bool = False) -> None:
         self.source = source = self.source + text if adding else text
@@ -59,16 +58,19 @@ class ReplyView(Growing):
             self.app.copy_to_clipboard(address)
             tell(self, f"Copied {address}")
 
+    @property
+    def _lines(self) -> list[Strip]:
+        return self._document.lines if self._document else []
+
     def _fit(self, width: int) -> None:
         typesetter = Typesetter(max(width, NARROWEST), self.app.current_theme.dark)
         if not self._document or self._document.typesetter != typesetter:
             self._document = Document(typesetter).holding(self.source)
-            self._lines = self._document.lines
             self.refresh()
 
     def _show(self, document: Document) -> None:
         """Most new words fit on the last line, and need no layout."""
-        old, self._document, self._lines = self._lines, document, document.lines
+        old, self._document = self._lines, document
         if len(old) != len(self._lines):
             self.refresh(layout=True)
         elif changed := [y for y, line in enumerate(self._lines) if line != old[y]]:
