@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from ebbing.memory.consolidation import Claim, evidence
+from ebbing.memory.consolidation import Claim, Signs, weigh
 from ebbing.memory.reader.heads import Heads
 from ebbing.memory.records import Embed, Vectors
 from models.reader.corpus import Corpus
@@ -26,7 +26,8 @@ def fit_expectation(corpus: Corpus, embed: Embed) -> dict[str, Vectors]:
 
 def fit_verdict(corpus: Corpus, embed: Embed, heads: Heads) -> dict[str, Vectors]:
     """Weighs the signs of an ending. Give it held-out people: the encoder is too sure of the rest."""
-    signs, ended = map(np.concatenate, zip(*_pairs(corpus, embed, heads), strict=True))
+    tables = ((np.column_stack(signs), ended) for signs, ended in _pairs(corpus, embed, heads))
+    signs, ended = map(np.concatenate, zip(*tables, strict=True))
     middle, spread = signs.mean(0), signs.std(0)
     model = LogisticRegression(C=0.3, max_iter=1000).fit((signs - middle) / spread, ended)
     weight = model.coef_ / spread
@@ -36,7 +37,7 @@ def fit_verdict(corpus: Corpus, embed: Embed, heads: Heads) -> dict[str, Vectors
     }
 
 
-def _pairs(corpus: Corpus, embed: Embed, heads: Heads) -> Iterator[tuple[Vectors, list[bool]]]:
+def _pairs(corpus: Corpus, embed: Embed, heads: Heads) -> Iterator[tuple[Signs, list[bool]]]:
     """Each later fact of a person against all that they first told."""
     for cards in corpus.people():
         told = [card.told.first_fact for card in cards]
@@ -47,8 +48,8 @@ def _pairs(corpus: Corpus, embed: Embed, heads: Heads) -> Iterator[tuple[Vectors
         olds = [Claim(text, vector, THEN) for text, vector in zip(told, vectors, strict=False)]
         for (row, text, ends), vector in zip(later, vectors[len(told) :], strict=True):
             claim = Claim(text, vector, THEN + timedelta(days=1))
-            yield evidence(claim, olds, heads), [ends and other == row for other in range(len(olds))]
+            yield weigh(claim, olds, heads), [ends and other == row for other in range(len(olds))]
             if ends:  # people also end what they never told, and then the nearest fact must stay
-                yield evidence(claim, olds[:row] + olds[row + 1 :], heads), [False] * (len(olds) - 1)
+                yield weigh(claim, olds[:row] + olds[row + 1 :], heads), [False] * (len(olds) - 1)
         for row, claim in enumerate(olds):
-            yield evidence(claim, olds[:row] + olds[row + 1 :], heads), [False] * (len(olds) - 1)
+            yield weigh(claim, olds[:row] + olds[row + 1 :], heads), [False] * (len(olds) - 1)

@@ -4,6 +4,7 @@ import random
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -74,7 +75,7 @@ def _life(cards: Sequence[Card], general: Sequence[str], extractor: Extractor) -
             said.append((row, "alike", card.alike))
         if card.ended and chance.random() < ENDING:
             said.append((row, "ended", card.ended))
-    index, own, gone = MemoryIndex(), defaultdict(set), set()
+    index, own, gone, changed = MemoryIndex(), defaultdict(set), set(), defaultdict(set)
     for number, ((row, field, turn), found) in enumerate(
         zip(said, extractor.extract([Message(turn.text, AT) for *_, turn in said]), strict=True)
     ):
@@ -88,17 +89,23 @@ def _life(cards: Sequence[Card], general: Sequence[str], extractor: Extractor) -
         )
         ended = set()
         for fact in found.facts:
-            known = [old for old in index.nearest(fact.vector, 12) if old.said_at < at and old.id not in gone]
+            known = [old for old in index.nearest(fact.vector, 12) if old.said_at < at]
             vectors = np.array([index.vector(old.id) for old in known])
             decision = decide(Claim(fact.text, fact.vector, at), known, vectors, reader.heads)
             ended |= {old.id for old in decision.replaces}
             index.put([Memory(fact.text, fact.text, at, at, at, at, lasting=True)], fact.vector[None])
-            if field == "told" and any(start < mark.end and end > mark.start for start, end in fact.spans):
-                own[row].add(fact.text)
+            for old in decision.replaces:
+                index.put([replace(old, superseded_by=fact.text)], index.vector(old.id)[None])
+            if field != "alike" and any(start < mark.end and end > mark.start for start, end in fact.spans):
+                (own if field == "told" else changed)[row].add(fact.text)
         gone |= ended
         if field == "ended" and own[row]:
             yield "ended", own[row] <= gone, f"{own[row]} // {turn.text} -> {ended}"
             del own[row]
+    for row, texts in changed.items():
+        if question := cards[row].direct:
+            found = _recalled(question, index, 3)
+            yield "direct, after a change", bool(texts & set(found)), f"{question} {texts} -> {found}"
     for texts in filter(None, own.values()):
         yield "stays", not texts & gone, f"{texts}, of {cards[0].person}"
 
@@ -106,17 +113,21 @@ def _life(cards: Sequence[Card], general: Sequence[str], extractor: Extractor) -
 def _asked(
     cards: Sequence[Card], general: Sequence[str], index: MemoryIndex, own: dict[int, set[str]]
 ) -> Iterator[Result]:
-    reader = shared_reader()
     asks = [("direct", 3, card.direct, own[row]) for row, card in enumerate(cards) if card.direct]
     asks += [("implicit", 5, text, own[row]) for row, card in enumerate(cards) for text in card.implicit]
     for figure, k, text, wanted in [*asks, *(("quiet", 5, text, set()) for text in general)]:
-        query = make_query(text, reader.embed, reader.heads, at=AT)
-        found = [hit.memory.text for hit in index.rank(query, AT, k)]
+        found = _recalled(text, index, k)
         yield (
             figure,
             not found if figure == "quiet" else bool(wanted & set(found)),
             f"{text} {wanted} -> {found}",
         )
+
+
+def _recalled(text: str, index: MemoryIndex, k: int) -> list[str]:
+    reader = shared_reader()
+    query = make_query(text, reader.embed, reader.heads, at=AT)
+    return [hit.memory.text for hit in index.rank(query, AT, k)]
 
 
 def main() -> None:

@@ -21,6 +21,8 @@ PAIR_WIDTH = 128
 THEMES = Path(__file__).with_name("themes.tsv")
 INTENT_OF = {"general": "general", "task": "general", "quoted": "general", "passing": "remark"}
 SPARSE_INTENTS = ("direct", "past", "everything", "upcoming", "forget")
+# A batch has few questions about plans. Taking these log odds off in training leaves them in the head.
+RARITY = torch.tensor([3.0 * (intent == "upcoming") for intent in INTENTS])
 
 
 class TrainedHeads(nn.Module):
@@ -174,7 +176,7 @@ def _label_losses(heads: TrainedHeads, batch: Batch, facts: Tensor, asks: Tensor
         "attribute": 0.3 * loss(heads.attribute(labelled), [ATTRIBUTES.index(m.attribute) for m in marks]),
         "whose": 0.3 * loss(heads.whose(labelled), [OWNERS.index(mark.whose) for mark in marks]),
         "ends": 0.5 * loss(heads.ends(labelled), [int(mark.ends) for mark in marks]),
-        "intent": 0.7 * loss(heads.intent(SHARPNESS * torch.cat([asks, facts[::8]])), intents),
+        "intent": 0.7 * loss(heads.intent(SHARPNESS * torch.cat([asks, facts[::8]])) - RARITY, intents),
     }
 
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ebbing.memory.clock import moment
-from ebbing.memory.reader.heads import Heads, Meaning
+from ebbing.memory.reader.heads import Heads
 from ebbing.memory.reader.labels import ATTRIBUTES, OWNERS, RELATIONS
 from ebbing.memory.reader.thresholds import (
     CROWDED_ODDS,
@@ -46,6 +46,28 @@ class Decision:
     doubts: tuple[Memory, ...] = ()  # keep both, and ask the user
 
 
+class Signs(NamedTuple):
+    """What speaks for an ending, with a row for each pair of a new and an old fact."""
+
+    replaces: Vectors  # log odds against standing
+    repeats: Vectors
+    behind_likeliest: Vectors
+    closeness: Vectors
+    behind_closest: Vectors
+    same_attribute: Vectors
+    same_owner: Vectors
+    rivals: Vectors  # one person has both, and people mostly have one such thing
+    rivals_ending: Vectors
+    same_matter: Vectors  # both give the user's name, age or home
+    new_ends: Vectors  # its own words tell of a change
+    old_ends: Vectors
+    new_words_shared: Vectors
+    old_words_shared: Vectors
+    other_number: Vectors
+    other_number_alone: Vectors
+    other_number_and_word: Vectors
+
+
 def decide(claim: Claim, known: Sequence[Memory], vectors: Vectors, heads: Heads, among: int = 0) -> Decision:
     """`known` are the nearest of `among` memories, and `vectors` the reader's, a row for each."""
     if same := next((memory for memory in known if _plain(memory.text) == _plain(claim.text)), None):
@@ -60,15 +82,14 @@ def decide(claim: Claim, known: Sequence[Memory], vectors: Vectors, heads: Heads
     for row in np.argsort(-repeats).tolist():
         if repeats[row] >= REPEATS and _words(claim.text) <= _words(known[row].text):
             return Decision(repeats=known[row])
+    signs = weigh(claim, olds, heads)
     # The more memories there are, the likelier it is that one looks ended by chance.
-    chances = heads.replaces(evidence(claim, olds, heads), max(among / SMALL_STORE, 1) ** -CROWDED_ODDS)
-    meaning = heads.meaning(claim.vector[None])
-    if meaning.ends[0] < FLAGGED:
-        # "My son is 5", "my daughter is 3": another number, but of another thing, and no word of a change.
-        is_parallel = [_overlap(claim.text, old.text)[-1] for old in olds]
-        chances = np.where(is_parallel, np.minimum(chances, UNSURE), chances)
+    chances = heads.replaces(np.column_stack(signs), max(among / SMALL_STORE, 1) ** -CROWDED_ODDS)
+    # "My son is 5", "my daughter is 3": another number, but of another thing, and no word of a change.
+    is_parallel = (signs.other_number_and_word > 0) & (signs.new_ends < FLAGGED)
+    chances = np.where(is_parallel, np.minimum(chances, UNSURE), chances)
     # The reader's vectors barely tell "I live in Oslo" from "I live in Lyon".
-    for row in np.flatnonzero(_is_same_matter(meaning, heads.meaning(vectors))).tolist():
+    for row in np.flatnonzero(signs.same_matter >= SAME_MATTER).tolist():
         if _same_frame(claim.text, known[row].text):
             chances[row] = max(chances[row], REPLACES_TOO)
     first, *others = np.argsort(-chances).tolist()
@@ -85,7 +106,7 @@ def is_newer(memory: Memory, at: datetime) -> bool:
     return memory.last_said_at > at and not at <= moment() < memory.last_said_at
 
 
-def evidence(claim: Claim, others: Sequence[Claim], heads: Heads) -> Vectors:
+def weigh(claim: Claim, others: Sequence[Claim], heads: Heads) -> Signs:
     """For each of `others`, the signs that the later of it and `claim` ends the earlier."""
     pairs = [(claim, other) if claim.said_at >= other.said_at else (other, claim) for other in others]
     new_vectors, old_vectors = (np.stack([pair[side].vector for pair in pairs]) for side in (0, 1))
@@ -94,7 +115,8 @@ def evidence(claim: Claim, others: Sequence[Claim], heads: Heads) -> Vectors:
     closeness = np.vecdot(new_vectors, old_vectors)
     same_kind, same_owner = new.agreement(old)
     rivals = same_kind[:, _HAS_ONE_VALUE].sum(1) * same_owner
-    signs = [
+    both_mine = (new.owners * old.owners)[:, OWNERS.index("me")]
+    return Signs(
         replaces - stands,
         repeats - stands,
         replaces - replaces.max(),
@@ -104,16 +126,11 @@ def evidence(claim: Claim, others: Sequence[Claim], heads: Heads) -> Vectors:
         same_owner,
         rivals,
         rivals * new.ends,
+        same_kind[:, _IS_ONLY_ONE].max(1) * both_mine,
         new.ends,
         old.ends,
-    ]
-    return np.column_stack([*signs, [_overlap(a.text, b.text) for a, b in pairs]]).astype(np.float32)
-
-
-def _is_same_matter(new: Meaning, old: Meaning) -> NDArray[np.bool_]:
-    """For each old fact, whether it and the new one both give the user's name, age or home."""
-    same = new.agreement(old)[0][:, _IS_ONLY_ONE].max(1) * (new.owners * old.owners)[:, OWNERS.index("me")]
-    return np.asarray(same >= SAME_MATTER)
+        *np.array([_overlap(a.text, b.text) for a, b in pairs]).T,
+    )
 
 
 def _same_frame(one: str, other: str) -> bool:
@@ -126,7 +143,7 @@ def _same_frame(one: str, other: str) -> bool:
 
 
 def _overlap(new_text: str, old_text: str) -> list[float]:
-    """The share of each one's words that the other has, and whether each has its own number or word."""
+    """The last five of `Signs`."""
     new, old = _words(new_text), _words(old_text)
     other_number = all(any(map(str.isdecimal, only)) for only in (new - old, old - new))
     shares = [len(new & old) / max(len(words), 1) for words in (new, old)]

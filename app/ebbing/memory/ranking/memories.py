@@ -11,7 +11,15 @@ from ebbing.memory.products import product
 from ebbing.memory.ranking.query import Ask, Query
 from ebbing.memory.ranking.tables import Mask, Postings, Scores, Table, best_rows
 from ebbing.memory.ranking.verdicts import Verdict, judge, why_hidden, within, without_tail
-from ebbing.memory.reader.thresholds import CROWDING, SAME_KIND, SAME_OWNER, SMALL_STORE, WORDS
+from ebbing.memory.reader.thresholds import (
+    CROWDING,
+    INHERITED,
+    SAME_KIND,
+    SAME_OWNER,
+    SMALL_STORE,
+    WELL_KNOWN,
+    WORDS,
+)
 from ebbing.memory.records import Memory, Recall, Vectors
 from ebbing.memory.text.words import terms
 
@@ -105,21 +113,37 @@ class MemoryIndex:
             return within(k, _best_first(self._weightiest(among, at, k)))
         dated = self._dated(query, at)
         fits = np.array([self._fits(ask) + dated for ask in query.asks])
-        # The more memories there are, the closer the best chance match comes.
-        crowding = CROWDING * math.log(max(len(self._memories) / SMALL_STORE, 1))
-        bars = np.array([[ask.bar + crowding] for ask in query.asks])
-        rows = best_rows(np.where(among, (fits - bars).max(axis=0), -np.inf), SHORTLIST + k)
-        fits = fits[:, rows] + _agreement(query, self._vectors.cells[rows])
+        bars = np.array([[self._bar(ask)] for ask in query.asks])
+        leads = (fits - bars).max(axis=0)
+        pairs = [(row, row) for row in best_rows(np.where(among, leads, -np.inf), SHORTLIST + k).tolist()]
+        if not hidden:  # "we're in York now" is found through "I live in Leeds", which it replaced
+            outdated = best_rows(np.where(hidden_at == -np.inf, leads, -np.inf), k).tolist()
+            pairs += [(row, last) for row in outdated if among[last := self._successor(row)]]
+        fitted, rows = np.array(pairs, dtype=int).reshape(-1, 2).T
+        fits = fits[:, fitted] + _agreement(query, self._vectors.cells[fitted]) - INHERITED * (fitted != rows)
         margins = fits - bars
         said = self._facts.cells["said"][rows]
         newer = NEWER / (1 + (said.max(initial=0) - said) / 86400 / NEWER_DAYS)
-        verdicts = []
-        for place, ask in enumerate(margins.argmax(axis=0).tolist()):
-            if (margin := margins[ask, place]) > -NEAR:
-                memory = self._memories[rows[place]]
+        verdicts: dict[str, Verdict] = {}
+        for place in np.argsort(-margins.max(axis=0), kind="stable").tolist():
+            ask, memory = int(margins[:, place].argmax()), self._memories[rows[place]]
+            if (margin := margins[ask, place]) > -NEAR and memory.id not in verdicts:
                 reason = judge(memory, query, at, margin=margin, asked_for=query.asks[ask].is_direct)
-                verdicts.append(Verdict(memory, float(fits[ask, place] + newer[place]), reason))
-        return within(k, without_tail(_best_first(verdicts), query))
+                verdicts[memory.id] = Verdict(memory, float(fits[ask, place] + newer[place]), reason)
+        return within(k, without_tail(_best_first(verdicts.values()), query))
+
+    def _successor(self, row: int) -> int:
+        """The row of the last memory in the line that replaced this one."""
+        seen = set()
+        while row not in seen:
+            seen.add(row)
+            row = self._row_of.get(self._memories[row].superseded_by or "", row)
+        return row
+
+    def _bar(self, ask: Ask) -> float:
+        """The more is known, the likelier a direct question has an answer, and the closer a chance match."""
+        size = len(self._memories) / SMALL_STORE
+        return ask.bar - WELL_KNOWN * ask.intents["direct"] * min(size, 1) + CROWDING * math.log(max(size, 1))
 
     def _weightiest(self, among: Mask, at: datetime, k: int) -> list[Verdict]:
         rows = best_rows(np.where(among, self._facts.cells["weight"], -np.inf), SHORTLIST + k)
@@ -171,7 +195,7 @@ def _agreement(query: Query, vectors: Vectors) -> Scores | float:
     return np.array(gains, dtype=np.float32)
 
 
-def _best_first(verdicts: list[Verdict]) -> list[Verdict]:
+def _best_first(verdicts: Iterable[Verdict]) -> list[Verdict]:
     return sorted(verdicts, key=lambda verdict: -verdict.score)
 
 

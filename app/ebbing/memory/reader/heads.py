@@ -12,8 +12,6 @@ from ebbing.memory.records import Vectors
 # What unit vectors are multiplied by on their way into a head.
 SHARPNESS, PAIR_SHARPNESS = 20.0, 8.0
 NOTHING = 0.3  # the closeness that "no memory fits" was trained to have to every request
-# Log odds given back to questions about plans, which training shows far less often than direct ones.
-_RARE_IN_TRAINING = 3.0 * (np.array(INTENTS) == "upcoming")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +44,7 @@ class Heads:
         return Meaning(attributes, owners, ends[:, 1])
 
     def intents(self, vector: Vectors) -> dict[str, float]:
-        chances = _chances(self._linear("intent", SHARPNESS * vector) + _RARE_IN_TRAINING)
+        chances = _chances(self._linear("intent", SHARPNESS * vector))
         return dict(zip(INTENTS, chances.tolist(), strict=True))
 
     def expected(self, question: Vectors) -> float:
@@ -62,9 +60,9 @@ class Heads:
         hidden = np.maximum(joint + self._linear("new", new) + self._linear("old", old), 0)
         return _chances(self._linear("relation", hidden))
 
-    def replaces(self, evidence: Vectors, odds: float = 1) -> Vectors:
-        """For each row of `consolidation.evidence`, the chance of an ending, with its odds times `odds`."""
-        return np.asarray((1 + np.tanh((self._linear("verdict", evidence)[:, 0] + np.log(odds)) / 2)) / 2)
+    def replaces(self, signs: Vectors, odds: float = 1) -> Vectors:
+        """For each row of `consolidation.Signs`, the chance of an ending, with its odds times `odds`."""
+        return np.asarray((1 + np.tanh((self._linear("verdict", signs)[:, 0] + np.log(odds)) / 2)) / 2)
 
     def _linear(self, name: str, inputs: Vectors) -> Vectors:
         return product(inputs, self._weights[f"{name}.weight"].T) + self._weights[f"{name}.bias"]

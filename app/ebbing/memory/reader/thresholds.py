@@ -41,9 +41,11 @@ BARS = {
 }
 OTHER_EMBEDDER = 0.05  # further, as no other was trained to find nothing
 CROWDING = 0.02  # further, each time that a larger store grows e-fold
+WELL_KNOWN = 0.12  # less, for a direct question, as the store grows to SMALL_STORE
 POINTED = 0.5  # of the further closeness that is expected of a direct question's answer
-SAME_KIND, SAME_OWNER = 0.25, 0.15  # for a memory of the attribute and the person asked about
+SAME_KIND, SAME_OWNER = 0.25, 0.1  # for a memory of the attribute and the person asked about
 WORDS = 0.6  # for a memory that has all of the message's words
+INHERITED = 0.08  # less, for a memory that is found through one that it replaced
 STRONG_CUE = 0.05  # past the bar, for a faded memory that was not asked for directly
-TAIL = 0.25  # how far behind the best hit another may fall
+TAIL = 0.35  # how far behind the best hit another may fall
 PERFECT = 0.95  # a better fit only shares more words, and pushes no other hit into the tail
