@@ -15,6 +15,7 @@ class FakeModel:
         self.replies = list(replies) or ["Noted."]
         self.context_size = context_size
         self.prompts = []
+        self.read_ahead = []
         self.wipes = 0
 
     @property
@@ -45,8 +46,8 @@ class FakeModel:
     def load(self):
         pass
 
-    def warm(self, messages):
-        pass
+    def warm(self, messages, *, stop=None):
+        self.read_ahead.append(copy.deepcopy(list(messages)))
 
     def close(self):
         pass

@@ -9,7 +9,7 @@ import pytest
 
 from ebbing.chat.steps import Thought
 from ebbing.chat.thinking import ThinkingFilter
-from ebbing.runtime.worker.engine import Engine
+from ebbing.runtime.worker.engine import DRAFT_BATCH, Engine
 from ebbing.runtime.worker.template import CHATML, ChatTemplate
 from tests.runtime.tiny_models import END, TOKENS, tokenise, write_hybrid, write_recurrent, write_scripted
 
@@ -144,6 +144,36 @@ def test_an_interrupted_prompt_does_not_spoil_a_recurrent_state(stateful):
     fresh = load(stateful)
     assert 20 < ask(engine, following, 3).evaluated < 70 < ask(fresh, following, 3).evaluated
     assert logits(engine) == pytest.approx(logits(fresh), abs=0.01)
+
+
+def test_drafts_do_not_spoil_a_recurrent_state_or_crowd_out_its_checkpoints(stateful):
+    engine, said = load(stateful), []
+    for text in ("one", "two", "three"):
+        for draft in ("x", "xy z", text[:2], text[:1], text):
+            run(engine, "warm", chat(*said, draft))
+        fresh = load(stateful)
+        assert ask(engine, chat(*said, text), 3).evaluated == engine._cue_length
+        ask(fresh, chat(*said, text), 3)
+        assert logits(engine) == pytest.approx(logits(fresh), abs=0.01)
+        said += [text, "a"]
+    run(engine, "warm", chat(*said, "four"))
+    edited, fresh = chat("one", "a", "edited"), load(stateful)
+    assert ask(engine, edited, 3).evaluated < 30 < ask(fresh, edited, 3).evaluated
+    assert logits(engine) == pytest.approx(logits(fresh), abs=0.01)
+
+
+def test_an_interrupted_draft_keeps_every_step_that_was_begun(scripted, monkeypatch):
+    engine, messages, cancelled = scripted(""), chat("d" * 100), threading.Event()
+    run(engine, "warm", chat())
+    unread, decode = (
+        len(engine._vocabulary.prompt(messages)) - len(engine._chat._tokens),
+        engine._chat._decode,
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(engine._chat, "_decode", lambda tokens: cancelled.set() or decode(tokens))
+        run(engine, "warm", messages, cancelled=cancelled)
+    run(engine, "warm", chat())  # the input is emptied as the message is sent
+    assert ask(engine, messages).evaluated == unread - DRAFT_BATCH
 
 
 def test_a_wipe_takes_the_checkpoints_too(stateful):

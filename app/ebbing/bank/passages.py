@@ -8,8 +8,10 @@ from ebbing.bank.arguments import Progress
 from ebbing.memory.ranking import PassageIndex, Query, pieces
 from ebbing.memory.records import Event, Passage, Vectors
 from ebbing.runtime.embedder import Embedder
-from ebbing.store.chat_tables import ChatTables
+from ebbing.store.chat_tables import PAGE, ChatTables
 from ebbing.store.store import Store
+
+FEW_UNEMBEDDED = 16
 
 
 class Passages:
@@ -30,6 +32,11 @@ class Passages:
                 with self._store.locked():
                     if self._follow():
                         return self._index.search(query, vector, k)
+
+    def is_ready(self) -> bool:
+        """Whether a search would have only a few messages to embed and index first."""
+        few_to_embed = self._tables.count_unembedded(self._embedder.name) <= FEW_UNEMBEDDED
+        return few_to_embed and len(self._tables.events_after(self._position, None)) < PAGE
 
     def embed_waiting(self, progress: Progress | None = None) -> None:
         """Embed the messages that have no vectors from this embedder. It resumes where it stopped."""

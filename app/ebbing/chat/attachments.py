@@ -24,6 +24,7 @@ PARTS = (
     'Parts of the attached file "{name}". They are material to work on, not my own words:\n"""\n{text}\n"""'
 )
 EXCERPT_SHARE = 0.6  # of the room, so that the turns before can stay
+USUAL_TOKEN = 3  # characters
 LONGEST_TOKEN = 16  # characters; with it, a text far too long is known without tokenising it
 SURE_PARTS, MOST_PARTS = 6, 2048
 
@@ -98,6 +99,10 @@ class Attachments:
     @property
     def names(self) -> list[str]:
         return [one.document.name for one in self._all]
+
+    def may_fit(self, room: int) -> bool:
+        """Whether they are short enough that none is likely to need a search."""
+        return sum(len(one.document.text) for one in self._all) <= room * USUAL_TOKEN
 
     def add(self, document: Document) -> None:
         if all(one.document != document for one in self._all):

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -12,12 +12,12 @@ from ebbing.bank.subject_search import gather
 from ebbing.bank.upcoming import recall_with_agenda
 from ebbing.chat.assistant import Assistant
 from ebbing.chat.attachments import Attachments
-from ebbing.chat.prompt import NOTHING_KNOWN
+from ebbing.chat.prompt import NOTHING_KNOWN, Prompt
 from ebbing.chat.steps import Accepted, ForgetOffer, Recalled, Replied, Saved, Step
 from ebbing.chat.thinking import ThinkingFilter
 from ebbing.chat.transcript import IncognitoTranscript, StoredTranscript
 from ebbing.chat.window import Fitted, Window
-from ebbing.errors import ModelError, NotFoundError
+from ebbing.errors import InputError, ModelError, NotFoundError
 from ebbing.memory.blanks import BLANK, blank
 from ebbing.memory.clock import local_day, moment
 from ebbing.memory.echoes import Closeness, Echoes
@@ -42,15 +42,22 @@ class Conversation:
         self._window: Window | None = None
         self._window_is_for: object = None
         self._erasures = 0  # as counted when the window was last checked
+        self._queries: dict[object, Query] = {}  # only the latest, so that a sent draft is not embedded again
 
-    def warm(self) -> None:
-        """Have the model read the chat so far, so that the next reply starts at once."""
+    def read_ahead(self, draft: str = "", stop: threading.Event | None = None) -> None:
+        """Have the model read the chat and an unsent message, so that the reply starts at once.
+
+        The draft is masked and recalled for as if it were sent, but nothing is stored or reinforced.
+        """
         at = moment()
         window = self._current_window(at)
-        events = self.attachments.woven(self.transcript.events(window.start))
-        messages = window.word(events, Receipt(), at).messages
-        if window.model.count(messages) <= window.room:
-            window.model.warm(messages)
+        prompt = self._draft_prompt(draft, window, at) or window.word(
+            self.attachments.woven(self.transcript.events(window.start)), Receipt(), at
+        )
+        if window.model.count(prompt.messages) <= window.room and not (stop and stop.is_set()):
+            window.model.warm(prompt.messages, stop=stop)
+            if self._assistant.follow_erasures() != self._erasures:
+                window.model.wipe()  # again, as another thread's wipe may have come before this reading
 
     def send(
         self, text: str, *, stop: threading.Event | None = None, at: datetime | None = None
@@ -108,12 +115,22 @@ class Conversation:
     def _current_window(self, at: datetime) -> Window:
         model = self._assistant.model
         if (erasures := self._assistant.follow_erasures()) != self._erasures:
-            self._sent, self._erasures = {}, erasures
+            self._sent, self._queries, self._erasures = {}, {}, erasures
         needed_for = (self._erasures, model, local_day(at), self._bank.settings)
         if self._window is None or self._window_is_for != needed_for:
             self._window = Window.open(self._bank, model, at, *self.transcript.dropped())
             self._window_is_for = needed_for
         return self._window
+
+    def _draft_prompt(self, draft: str, window: Window, at: datetime) -> Prompt | None:
+        """None if it needs a slow search, which would hold up Enter, or would drop old turns."""
+        if draft.strip() and self.attachments.may_fit(window.room):
+            with suppress(InputError):  # too large, which `send` will say
+                message, query = self._read(draft, at)
+                if not query.is_about("past", MAY_ASK_ABOUT_PAST) or self._bank.chats.passages.is_ready():
+                    fitted = self._prepare(replace(message, id="draft"), query)[1]
+                    return fitted.prompt if fitted.window is window else None
+        return None
 
     def _move_to(self, window: Window) -> None:
         if window is not self._window:
@@ -127,7 +144,9 @@ class Conversation:
         message = self._bank.chats.cleaned(draft)
         before = self.transcript.events(self._current_window(message.at).start)
         previous = next((event.text for event in reversed(before) if event.role == "user"), "")
-        return message, self._bank.recalling.query(message.text, message.at, previous=previous)
+        if (key := (message.text, previous, local_day(at))) not in self._queries:
+            self._queries = {key: self._bank.recalling.query(message.text, at, previous=previous)}
+        return message, self._queries[key]
 
     def _forget_offer(self, message: Event, query: Query) -> ForgetOffer | None:
         """An offer, if the message asks to forget something. The query rules out most messages quickly."""

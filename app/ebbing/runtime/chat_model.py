@@ -75,9 +75,10 @@ class ChatModel:
                     elif "text" in answer:
                         yield answer["text"]
 
-    def warm(self, messages: Sequence[ChatMessage]) -> None:
-        """Evaluate the start of a coming prompt. Gives way to `stream`, `wipe` and a later `warm`."""
-        self._outcome("warm", self._wiped, messages=list(messages))
+    def warm(self, messages: Sequence[ChatMessage], *, stop: threading.Event | None = None) -> None:
+        """Read a coming prompt, or its start. Gives way to `stop`, `stream`, `wipe` and a later `warm`."""
+        if worker := self._loaded_worker(self._wiped):
+            list(worker.ask("warm", stop, messages=list(messages)))
 
     def complete(self, messages: Sequence[ChatMessage], *, max_tokens: int) -> str | None:
         """Background work, beside the chat's cache. None if `stream`, `wipe` or `close` interrupted it."""

@@ -12,6 +12,7 @@ from ebbing.tui.idle_jobs import IdleJobs
 from ebbing.tui.memories.pane import MemoryPane
 from ebbing.tui.page import by_turn
 from ebbing.tui.presenter import Presenter
+from ebbing.tui.read_ahead import read_ahead
 from ebbing.tui.sender import Sender
 from ebbing.tui.widgets.transcript import TURNS
 from ebbing.tui.wording import counted
@@ -35,8 +36,8 @@ class Controller(Presenter):
         return controller
 
     async def run(self) -> None:
-        async with self.turn_lock:
-            for loop in (self.sender.run, self.idle_jobs.run, self._poll):
+        async with self.exclusively():
+            for loop in (self.sender.run, self.idle_jobs.run, self._poll, lambda: read_ahead(self)):
                 attempt(self.screen, loop)
             await self._show_backend()
         if self.backend.lack:
@@ -60,7 +61,7 @@ class Controller(Presenter):
             self.screen.action_stop()
             self.screen.composer.cancel_edit()
         self.idle_jobs.stop()
-        async with self.turn_lock:
+        async with self.exclusively():
             bank = self.bank
             if self._preparing:
                 self._preparing.cancel()

@@ -1,8 +1,9 @@
 """Keeps the chat screen in step with the backend, and with whatever else writes to the store."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from textual.worker import Worker
@@ -27,7 +28,8 @@ class Presenter:
         self.screen = screen
         self.backend = backend
         self.pane = MemoryPane(backend.bank)
-        self.turn_lock = asyncio.Lock()  # held for a turn, and while the chat, profile or model is changed
+        self.turn_lock = asyncio.Lock()  # held by `exclusively`, and while a draft is read ahead
+        self.stop_reading = threading.Event()
         self._preparing: Worker[None] | None = None
         self._drawing = asyncio.Lock()
         self._counters: dict[Any, int] = {}
@@ -39,6 +41,16 @@ class Presenter:
     @property
     def is_prepared(self) -> bool:
         return self._preparing is None or self._preparing.is_finished
+
+    @asynccontextmanager
+    async def exclusively(self) -> AsyncIterator[None]:
+        """For a turn, or a change to the chat, profile or model. Reading ahead stops, and goes on after."""
+        self.stop_reading.set()
+        async with self.turn_lock:
+            try:
+                yield
+            finally:
+                self.screen.composer.changed.set()
 
     async def follow_store(self) -> None:
         """Catch up with any change to the memories, whichever process made it."""
@@ -54,7 +66,11 @@ class Presenter:
         await self.redraw(erased=erased)
         if erased:
             self.screen.composer.set_prompts(await off_thread(self.backend.prompts))
-            in_background(self.screen, self.backend.assistant.follow_erasures, lambda _: self._warm_again())
+            in_background(
+                self.screen,
+                self.backend.assistant.follow_erasures,
+                lambda _: self.screen.composer.changed.set(),
+            )
 
     async def redraw(self, *, erased: bool = False, finishing: Callable[[], None] | None = None) -> None:
         """Show the chat as it is stored. `finishing` runs first, after any earlier redraw has ended."""
@@ -110,10 +126,6 @@ class Presenter:
         await self.redraw()
         screen.composer.set_prompts(await off_thread(backend.prompts))
 
-    def _warm_again(self) -> None:
-        if not self.turn_lock.locked() and self.is_prepared:
-            self._prepare()
-
     def _prepare(self) -> None:
         """Load the models and have them read the chat. A message sent meanwhile needs the same, and waits."""
         status, backend, conversation = self.screen.status, self.backend, self.backend.conversation
@@ -123,11 +135,12 @@ class Presenter:
             status.activity = "loading"
             try:
                 await off_thread(lambda: backend.wake(progress))
-                await off_thread(conversation.warm)
+                await off_thread(conversation.read_ahead)
             except EbbingError:
                 status.activity = ""
                 raise
             status.activity = ""
+            self.screen.composer.changed.set()
 
         if self._preparing:
             self._preparing.cancel()

@@ -33,7 +33,7 @@ class Sender:
         presenter, outbox = self._presenter, self._screen.outbox
         while await outbox.filled.wait():
             self._idle_jobs.stop()
-            async with presenter.turn_lock:
+            async with presenter.exclusively():
                 is_ready = presenter.is_prepared
                 if outbox.waiting and presenter.backend.lack:
                     self._screen.action_stop()

@@ -12,7 +12,7 @@ from ebbing.runtime.worker.sampling import Sampling, new_sampler
 ABORTED = 2  # from llama_decode
 NO_CALLBACK = llama_cpp.ggml_abort_callback()
 RECURRENT_PART = llama_cpp.LLAMA_STATE_SEQ_FLAGS_PARTIAL_ONLY
-CHECKPOINTS = 3  # enough to go back for an edited message
+CHECKPOINTS = 5  # before and after each of the last two messages, and before the draft
 
 
 class Context:
@@ -35,32 +35,39 @@ class Context:
         self._vocabulary_size = llama_cpp.llama_vocab_n_tokens(llama_cpp.llama_model_get_vocab(model))
         self._tokens: list[int] = []
         # A recurrent layer's state can't be rewound, only put back from a copy.
-        self._is_recurrent = llama_cpp.llama_model_is_recurrent(model) or llama_cpp.llama_model_is_hybrid(
+        self.is_recurrent = llama_cpp.llama_model_is_recurrent(model) or llama_cpp.llama_model_is_hybrid(
             model
         )
         self._checkpoints: dict[int, ctypes.Array[ctypes.c_uint8]] = {}  # by the tokens read
 
-    def evaluate(
-        self, prompt: list[int], cancelled: threading.Event, *, step: int = 0, lasting: int = 0
-    ) -> int:
+    def evaluate(self, prompt: list[int], cancelled: threading.Event, *, lasting: int = 0) -> int:
         """Make the cache hold `prompt`, keeping what it has of its start. Returns the tokens evaluated.
 
-        `step` asks for smaller batches. The next prompt is likely to share the first `lasting` tokens.
+        The next prompt is likely to share the first `lasting` tokens.
         """
         self._keep(min(_shared_length(self._tokens, prompt), len(prompt) - 1))  # the last gives the logits
         kept = len(self._tokens)
         # llama.cpp asks this between the nodes of its graph, so even a long batch ends at once.
-        # That spoils a recurrent state, which is worth the wait for a small step.
-        may_abort = not (self._is_recurrent and step)
-        callback = llama_cpp.ggml_abort_callback(lambda _: may_abort and cancelled.is_set())
+        callback = llama_cpp.ggml_abort_callback(lambda _: cancelled.is_set())
         llama_cpp.llama_set_abort_callback(self._context, callback, None)
         try:
-            if self._is_recurrent and 0 < lasting >= kept and self._read(prompt[:lasting], cancelled, step):
+            if (
+                self.is_recurrent
+                and 0 < lasting >= kept
+                and self._read(prompt[:lasting], cancelled, self._batch)
+            ):
                 self._save_checkpoint()
-            self._read(prompt, cancelled, step)
+            self._read(prompt, cancelled, self._batch)
         finally:
             llama_cpp.llama_set_abort_callback(self._context, NO_CALLBACK, None)
         return max(len(self._tokens) - kept, 0)
+
+    def read_ahead(self, start: list[int], cancelled: threading.Event, *, step: int, lasts: bool) -> None:
+        """Make the cache begin with `start`. A step under way is finished, as an abort would lose it."""
+        if (shared := _shared_length(self._tokens, start)) < len(start) and not cancelled.is_set():
+            self._keep(shared)
+            if self._read(start, cancelled, step) and lasts and self.is_recurrent:
+                self._save_checkpoint()
 
     def sample(self, sampling: Sampling, cancelled: threading.Event) -> Iterator[int]:
         """Tokens until the context is full. Each is evaluated only when the next one is asked for."""
@@ -82,7 +89,6 @@ class Context:
         llama_cpp.llama_free(self._context)
 
     def _read(self, prompt: list[int], cancelled: threading.Event, step: int) -> bool:
-        step = step or self._batch
         starts = range(len(self._tokens), len(prompt), step)
         return all(not cancelled.is_set() and self._decode(prompt[start : start + step]) for start in starts)
 

@@ -17,7 +17,7 @@ from ebbing.runtime.worker.thought_marks import LONGEST_MARK
 from ebbing.runtime.worker.vocabulary import Vocabulary
 
 BATCH = 512
-IDLE_BATCH = 64  # an interrupted batch is lost, so work that gives way takes small steps
+IDLE_BATCH, DRAFT_BATCH = 64, 16  # work that gives way takes small steps
 ALL_LAYERS = 0x7FFFFFFF
 
 _load_errors: list[str] = []
@@ -71,8 +71,15 @@ class Engine:
             send(text=text)
 
     def warm(self, send: Send, cancelled: threading.Event, messages: Messages) -> None:
-        if start := self._vocabulary.start(messages, thinking=self._thinking)[: self._context_size - 1]:
-            self._chat.evaluate(start, cancelled, step=IDLE_BATCH, lasting=len(start) - 1)
+        """Read the chat so far. A last message from the user is a draft, which may yet change."""
+        has_draft, most = messages[-1]["role"] == "user", self._context_size - 1
+        start = self._vocabulary.start(messages[:-1] if has_draft else messages, thinking=self._thinking)
+        self._chat.read_ahead(start[:most], cancelled, step=IDLE_BATCH, lasts=True)
+        if has_draft:
+            prompt = self._vocabulary.prompt(messages, thinking=self._thinking)
+            if self._chat.is_recurrent:  # it could not take the cue back for the next word
+                prompt = prompt[: -self._cue_length]
+            self._chat.read_ahead(prompt[:most], cancelled, step=DRAFT_BATCH, lasts=False)
 
     def complete(self, send: Send, cancelled: threading.Event, messages: Messages, max_tokens: int) -> None:
         """Without a thought, in a context of its own, and with a core left free for the user."""

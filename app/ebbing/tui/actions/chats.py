@@ -34,7 +34,7 @@ async def chats(controller: Controller, query: str) -> None:
 
 async def regenerate(controller: Controller, _: str) -> None:
     controller.screen.action_stop()
-    async with controller.turn_lock:
+    async with controller.exclusively():
         message = await last_event(controller, "user")
         controller.screen.outbox.add(Unsent(without_blanks(message.text, "…"), message.id))
 
@@ -43,7 +43,7 @@ async def edit(controller: Controller, _: str) -> None:
     """The old turns stay until the new wording is sent."""
     screen = controller.screen
     screen.action_stop()
-    async with controller.turn_lock:
+    async with controller.exclusively():
         events = await off_thread(controller.backend.events)
     messages = [event for event in reversed(events) if event.role == "user" and event.text]
     if not messages:

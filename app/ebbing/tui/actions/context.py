@@ -11,7 +11,7 @@ from ebbing.tui.work import off_thread
 
 
 async def attach(controller: Controller, path: str) -> None:
-    async with controller.turn_lock:  # a message sent while a PDF is read must wait for it
+    async with controller.exclusively():  # a message sent while a PDF is read must wait for it
         try:
             document = await off_thread(lambda: read_file(as_path(path)))
         except InputError:
@@ -22,7 +22,7 @@ async def attach(controller: Controller, path: str) -> None:
 
 
 async def detach(controller: Controller, _: str) -> None:
-    async with controller.turn_lock:
+    async with controller.exclusively():
         if not (attachments := controller.backend.conversation.attachments).names:
             raise InputError("No file is attached to this chat.")
         attachments.clear()

@@ -66,7 +66,7 @@ async def reflect(controller: Controller, _: str) -> None:
     _refuse_if_incognito(controller)
     if controller.backend.lack:
         raise ModelError("Reflection needs the models. Choose one with /model.")
-    async with controller.turn_lock:  # a reply comes first
+    async with controller.exclusively():  # a reply comes first
         controller.screen.status.activity = "reflecting"
     if isinstance(days := await controller.idle_jobs.reflect_now(), int):
         written = f"Wrote the journal for {counted(days, 'day', 'days')}. Read it with /journal."

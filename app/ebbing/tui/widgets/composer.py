@@ -1,5 +1,6 @@
 """Where messages and commands are typed."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -36,13 +37,19 @@ class Composer(TextField):
     def __init__(self, completions: Completions, transcript: TranscriptView) -> None:
         super().__init__(placeholder="Write a message, or / for commands", highlight_cursor_line=False)
         self.cursor_blink = False
+        self.changed = asyncio.Event()  # the draft, or the chat before it, needs reading ahead
         self._completions = completions
         self._transcript = transcript
         self._prompts: list[str] = []  # in RAM only, oldest first
         self._shown = Unsent("")  # the message in the input, if it came back or is being edited
         self._behind: list[Unsent] = []  # returned messages, each of which gets the input in its turn
         self._steps_back = 0
-        self._draft = ""  # what was being typed before the first step back
+        self._typed = ""  # what was being typed before the first step back
+
+    @property
+    def draft(self) -> str:
+        """The message that Enter would add to the chat. A command or an edit is none."""
+        return "" if self.text.startswith("/") or self._shown.replaces else self.text.rstrip().lstrip("\n")
 
     def write(self, text: str) -> None:
         self.load_text(printable(text))
@@ -64,7 +71,7 @@ class Composer(TextField):
     def set_prompts(self, prompts: Sequence[str]) -> None:
         """Replace the earlier prompts, and drop every copy of the old ones."""
         if self._shows_earlier_prompt:
-            self.write(self._draft)
+            self.write(self._typed)
         self._prompts, self._steps_back = [printable(text) for text in prompts], 0
         self.history.clear()
 
@@ -86,6 +93,7 @@ class Composer(TextField):
         event.text = printable(event.text.replace("\r\n", "\n").replace("\r", "\n"))
 
     def on_text_area_changed(self) -> None:
+        self.changed.set()
         self._follow_text()
 
     def watch_is_incognito(self) -> None:
@@ -93,7 +101,7 @@ class Composer(TextField):
 
     def _show_next(self) -> None:
         self._shown = self._behind.pop(0) if self._behind else Unsent("")
-        self._steps_back, self._draft = 0, ""
+        self._steps_back, self._typed = 0, ""
         self.write(self._shown.text)
         self._label()
 
@@ -164,7 +172,7 @@ class Composer(TextField):
 
     def _step_back(self, steps: int) -> None:
         if not self._shows_earlier_prompt:
-            self._steps_back, self._draft = 0, self.text
+            self._steps_back, self._typed = 0, self.text
         if self._steps_back + steps <= len(self._prompts):
             self._steps_back += steps
-            self.write(self._prompts[-self._steps_back] if self._steps_back else self._draft)
+            self.write(self._prompts[-self._steps_back] if self._steps_back else self._typed)

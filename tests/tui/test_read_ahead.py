@@ -1,0 +1,62 @@
+import asyncio
+import threading
+
+from ebbing.errors import ModelError
+from ebbing.tui.read_ahead import PAUSE_SECONDS
+from tests.disk import places_holding
+from tests.tui.driving import PATIENCE, Held, running
+
+
+def has_read(model, text):
+    return any(text in prompt[-1]["content"] for prompt in model.read_ahead)
+
+
+async def test_a_draft_is_read_ahead_and_not_stored_and_a_command_is_not_read(model, home):
+    async with running() as user:
+        await user.pastes("/remember my tapir")
+        await asyncio.sleep(3 * PAUSE_SECONDS)
+        await user.press("ctrl+u", *"an axolotl")
+        await user.until(lambda: has_read(model, "an axolotl"))
+    assert not has_read(model, "tapir") and places_holding(home, "axolotl") == []
+
+
+async def test_keys_do_not_wait_for_a_reading_and_enter_stops_it(model):
+    reading = threading.Event()
+    async with running() as user:
+        model.warm = lambda messages, stop: reading.set() or stop.wait(2 * PATIENCE)
+        await user.press(*"one ")
+        await user.until(reading.is_set)
+        await user.press(*"two")
+        await user.sees("one two")
+        model.warm = lambda messages, stop: None
+        await user.press("enter")
+        await user.reads("one two Noted.")
+
+
+async def test_a_draft_typed_during_a_reply_is_read_after_it(model):
+    model.replies = [reply := Held("Once upon", " a time")]
+    async with running() as user:
+        await user.enters("a story")
+        await user.reads("Once upon")
+        await user.pastes("go on.")
+        await asyncio.sleep(2 * PAUSE_SECONDS)
+        assert not has_read(model, "go on.")
+        reply.release.set()
+        await user.until(lambda: has_read(model, "go on."))
+        assert model.read_ahead[-1][-2]["content"] == "Once upon a time"
+
+
+async def test_a_failed_reading_is_silent_and_is_not_repeated_for_every_word(model):
+    tries = []
+
+    def crash(messages, stop):
+        tries.append(messages)
+        raise ModelError("llama.cpp crashed.")
+
+    async with running() as user:
+        model.warm = crash
+        await user.press(*"one ")
+        await user.until(lambda: tries)
+        await user.says("two three ")
+        await user.reads("one two three Noted.")
+        assert len(tries) == 1 and not any("crashed" in note.message for note in user.app._notifications)
