@@ -13,15 +13,19 @@ class Bare:
     def __init__(self) -> None:
         from llama_cpp import Llama
 
+        self.reply = ""
         threads = {"n_threads": thread_count(), "n_threads_batch": thread_count()}
         self._llama: Any = Llama(
             str(find_model("starter")), n_ctx=Settings().context_size, verbose=False, **threads
         )
 
     def token_times(self, messages: Sequence[Any], tokens: int) -> list[float]:
-        """When each token came, in milliseconds from the call."""
-        start = time.perf_counter()
-        chunks = self._llama.create_chat_completion(
+        """When each token came, in milliseconds from the call. Its words are left in `reply`."""
+        start, times, self.reply = time.perf_counter(), [], ""
+        for chunk in self._llama.create_chat_completion(
             list(messages), stream=True, max_tokens=tokens, temperature=0
-        )
-        return [(time.perf_counter() - start) * 1000 for c in chunks if "content" in c["choices"][0]["delta"]]
+        ):
+            if "content" in (delta := chunk["choices"][0]["delta"]):
+                times.append((time.perf_counter() - start) * 1000)
+                self.reply += delta["content"]
+        return times

@@ -24,10 +24,8 @@ LONG_REPLY = "Write a long, detailed essay on the history of {}.\r"
 
 
 class WatchedApp(Terminal):
-    def __init__(self, home: Path) -> None:
-        save_settings(
-            home, model="starter", temperature=0, reply_tokens=REPLY_TOKENS, reflect_when_idle=False
-        )
+    def __init__(self, home: Path, model: str = "starter", reply_tokens: int = REPLY_TOKENS) -> None:
+        save_settings(home, model=model, temperature=0, reply_tokens=reply_tokens, reflect_when_idle=False)
         self._phases = home / "phases.jsonl"
         self._phases.write_text("")
         super().__init__(

@@ -30,11 +30,11 @@ def watch(name: str) -> None:
 def watched_stream(self: ChatModel, messages: Any, **options: Any) -> Iterator[str]:
     times = []
     for piece in stream(self, messages, **options):
-        if not times:
-            note(ended="waiting")
         times.append(time.perf_counter() * 1000)
+        if len(times) == 1:
+            note(ended="waiting")
         yield piece
-    note(ended="stream", messages=messages, times=times)
+    note(ended="stream", messages=messages, times=times, evaluated=self.last_evaluated)
 
 
 stream, ChatModel.stream = ChatModel.stream, watched_stream
