@@ -36,7 +36,6 @@ from ebbing import MemoryBank
 from ebbing.chat.assistant import Assistant
 from ebbing.chat.conversation import Conversation
 from ebbing.chat.steps import Accepted
-from ebbing.chat.thinking import ThinkingFilter
 from ebbing.runtime.catalogue import STARTER, find_model
 from ebbing.runtime.chat_model import ChatMessage, ChatModel
 from ebbing.settings import Settings
@@ -173,9 +172,8 @@ def _prompt(assistant: Assistant, text: str, at: datetime) -> list[ChatMessage]:
 
 
 def _reply(model: ChatModel, prompt: Sequence[ChatMessage]) -> str:
-    thinking = ThinkingFilter()
-    thinking.feed("".join(model.stream(prompt)))
-    return thinking.reply.replace("’", "'")
+    words = "".join(piece for piece in model.stream(prompt) if isinstance(piece, str))
+    return words.strip().replace("’", "'")
 
 
 def _has(text: str, word: str) -> bool:

@@ -3,10 +3,13 @@
 import copy
 import re
 
+from ebbing.runtime.chat_model import Thought
+
 
 class FakeModel:
     """Replies with `replies` in turn, then repeats the last. A reply may be a function of the prompt,
-    an exception to raise, or an iterable of pieces. A word counts as a token."""
+    an exception to raise, or an iterable of pieces. A text may open with a <think>.
+    A word counts as a token."""
 
     name = "fake"
     last_evaluated = 0
@@ -32,13 +35,13 @@ class FakeModel:
         reply = reply(messages) if callable(reply) else reply
         if isinstance(reply, Exception):
             raise reply
-        for piece in re.findall(r"\s*\S+", reply) if isinstance(reply, str) else reply:
+        for piece in _pieces(reply) if isinstance(reply, str) else reply:
             if stop and stop.is_set():
                 return
             yield piece
 
     def complete(self, messages, *, max_tokens):
-        return "".join(self.stream(messages))
+        return "".join(piece for piece in self.stream(messages) if isinstance(piece, str))
 
     def wipe(self):
         self.wipes += 1
@@ -51,3 +54,10 @@ class FakeModel:
 
     def close(self):
         pass
+
+
+def _pieces(reply):
+    if reply.startswith("<think>"):
+        thought, _, reply = reply.removeprefix("<think>").partition("</think>")
+        yield Thought(thought)
+    yield from re.findall(r"\s*\S+", reply.lstrip())

@@ -12,7 +12,7 @@ import pytest
 from ebbing.errors import ModelError
 from ebbing.runtime import chat_model, conversion
 from ebbing.runtime.catalogue import find_model
-from ebbing.runtime.chat_model import ChatModel
+from ebbing.runtime.chat_model import ChatModel, Thought
 from ebbing.runtime.worker.template import CHATML
 from ebbing.settings import Settings
 from tests.runtime.local_hub import QWEN, tiny_llama, write_gguf
@@ -201,9 +201,9 @@ def test_the_context_is_no_larger_than_in_training_and_never_overflows(tiny):
         list(model.stream([user("x" * 600)]))
 
 
-def test_a_thought_opened_by_the_template_is_opened_in_the_reply_and_has_its_own_budget(tiny):
-    model = tiny(CHATML + "<think>", reply_tokens=2, thinking_tokens=0)
-    assert list(model.stream([user("hi")]))[:2] == ["<think>", "</think>"]
+def test_a_thought_opened_by_the_template_arrives_as_a_thought_and_has_its_own_budget(tiny):
+    pieces = list(tiny(CHATML + "<think>", reply_tokens=2, thinking_tokens=20).stream([user("hi")]))
+    assert isinstance(pieces[0], Thought) and sum(isinstance(piece, str) for piece in pieces) <= 2
 
 
 def test_a_model_without_a_template_still_answers_and_is_reported(tiny, caplog):

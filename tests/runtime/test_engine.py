@@ -7,8 +7,6 @@ from types import SimpleNamespace
 import llama_cpp
 import pytest
 
-from ebbing.chat.steps import Thought
-from ebbing.chat.thinking import ThinkingFilter
 from ebbing.runtime.worker.engine import DRAFT_BATCH, Engine
 from ebbing.runtime.worker.template import CHATML, ChatTemplate
 from tests.runtime.tiny_models import END, TOKENS, tokenise, write_hybrid, write_recurrent, write_scripted
@@ -38,10 +36,9 @@ def load(path, *, context_size=512, thinking=False, thinking_tokens=100):
 def run(engine, op, *arguments, cancelled=None):
     answers = []
     getattr(engine, op)(lambda **answer: answers.append(answer), cancelled or threading.Event(), *arguments)
-    text, thinking = "".join(answer.get("text", "") for answer in answers), ThinkingFilter()
-    thought = "".join(step.text for step in thinking.feed(text) if isinstance(step, Thought))
+    thought, text = ("".join(answer.get(kind, "") for answer in answers) for kind in ("thought", "text"))
     evaluated = sum(answer.get("evaluated", 0) for answer in answers)
-    return SimpleNamespace(text=text, parts=(thought, thinking.reply), evaluated=evaluated)
+    return SimpleNamespace(text=text, parts=(thought, text), evaluated=evaluated)
 
 
 def ask(engine, messages=HI, tokens=20, sampling=None):
@@ -78,8 +75,9 @@ def test_a_thought_over_its_budget_is_closed_and_a_reply_follows(scripted, openi
     ("script", "parts"),
     [
         (f"<think>hm{END}Four.", ("hm", "Four.")),
+        ("\n<think>\nhm, 1 < 2</think>\n\n Four.", ("hm, 1 < 2", "Four.")),
         (f"{FINAL}Four.{NEXT_MESSAGE}", ("", "Four.")),
-        (f"{ANALYSIS}a </think> b{NEXT_MESSAGE}{FINAL}Four.", ("a  b", "Four.")),
+        (f"{ANALYSIS}a </think> b{NEXT_MESSAGE}{FINAL}Four.", ("a </think> b", "Four.")),
         ("[TODO] <think> is a tag", ("", "[TODO] <think> is a tag")),
         ("<|im_start|>Four.", ("", "Four.")),
     ],

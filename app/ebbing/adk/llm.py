@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncGenerator, Generator
+from collections.abc import AsyncGenerator
 
 from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
@@ -12,12 +12,10 @@ from pydantic import PrivateAttr
 
 from ebbing.adk.events import spoken_parts
 from ebbing.chat.prompt import Prompt
-from ebbing.chat.steps import Thought, Words
-from ebbing.chat.thinking import ThinkingFilter
 from ebbing.errors import ModelError
 from ebbing.memory.blanks import without_blanks
 from ebbing.runtime.catalogue import find_model
-from ebbing.runtime.chat_model import ChatMessage, ChatModel
+from ebbing.runtime.chat_model import ChatMessage, ChatModel, Thought
 from ebbing.settings import Home, load_settings
 
 
@@ -41,34 +39,28 @@ class EbbingLlm(BaseLlm):
     ) -> AsyncGenerator[LlmResponse]:
         if llm_request.config.tools:
             raise ModelError("EbbingLlm can't call tools. For memory, give the agent PreloadMemoryTool().")
-        stop, thinking, thoughts = threading.Event(), ThinkingFilter(), ""
+        stop, thoughts, words = threading.Event(), "", ""
         messages, prompt_tokens = await asyncio.to_thread(self._fitting, _messages(llm_request))
-        pieces = self._pieces(messages, thinking, stop)
+        pieces = self._chat_model.stream(messages, stop=stop)
         try:
             while piece := await asyncio.to_thread(next, pieces, None):
-                is_thought = isinstance(piece, Thought)
-                thoughts += piece.text if is_thought else ""
+                if isinstance(piece, Thought):
+                    thoughts, part = thoughts + piece.text, types.Part(text=piece.text, thought=True)
+                else:
+                    words, part = words + piece, types.Part(text=piece)
                 if stream:
-                    part = types.Part(text=piece.text, thought=is_thought or None)
                     yield LlmResponse(content=types.Content(role="model", parts=[part]), partial=True)
         finally:
             stop.set()
         parts = [types.Part(text=thoughts, thought=True)] if thoughts else []
         yield LlmResponse(
-            content=types.Content(role="model", parts=[*parts, types.Part(text=thinking.reply)]),
+            content=types.Content(role="model", parts=[*parts, types.Part(text=words.strip())]),
             usage_metadata=types.GenerateContentResponseUsageMetadata(prompt_token_count=prompt_tokens),
         )
 
     def close(self) -> None:
         """End the model's process, for good. It ends with the program anyway."""
         self._chat_model.close()
-
-    def _pieces(
-        self, messages: list[ChatMessage], thinking: ThinkingFilter, stop: threading.Event
-    ) -> Generator[Thought | Words]:
-        for piece in self._chat_model.stream(messages, stop=stop):
-            yield from thinking.feed(piece)
-        yield from thinking.finish()
 
     def _fitting(self, messages: list[ChatMessage]) -> tuple[list[ChatMessage], int]:
         """The prompt and its tokens, without the oldest turns if the reply would have no room."""

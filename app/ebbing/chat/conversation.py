@@ -13,8 +13,7 @@ from ebbing.bank.upcoming import recall_with_agenda
 from ebbing.chat.assistant import Assistant
 from ebbing.chat.attachments import Attachments
 from ebbing.chat.prompt import NOTHING_KNOWN, Prompt
-from ebbing.chat.steps import Accepted, ForgetOffer, Recalled, Replied, Saved, Step
-from ebbing.chat.thinking import ThinkingFilter
+from ebbing.chat.steps import Accepted, ForgetOffer, Recalled, Replied, Saved, Step, Words
 from ebbing.chat.transcript import IncognitoTranscript, StoredTranscript
 from ebbing.chat.window import Fitted, Window
 from ebbing.errors import InputError, ModelError, NotFoundError
@@ -200,20 +199,19 @@ class Conversation:
         stop: threading.Event | None,
         at: datetime | None,
     ) -> Iterator[Step]:
-        thinking = ThinkingFilter()
         learning: Future[list[Change]] | None = None
-        reported = False
+        words, reported = "", False
         stream = fitted.window.model.stream(fitted.prompt.messages, stop=stop)
         with ThreadPoolExecutor(1, "extraction") as beside, closing(stream):
             for piece in stream:
-                yield from thinking.feed(piece)
+                words += piece if isinstance(piece, str) else ""
+                yield Words(piece) if isinstance(piece, str) else piece
                 # Started after the first token, which would otherwise have to share the cores with it.
                 learning = learning or beside.submit(self.transcript.learn, message)
                 if not reported and learning.done() and not learning.exception():
                     reported = True
                     yield Saved(learning.result())
-            yield from thinking.finish()
-            yield Replied(self._store_reply(thinking.reply, fitted, history, moment(at)))
+            yield Replied(self._store_reply(words.strip(), fitted, history, moment(at)))
             if not reported:
                 yield Saved(learning.result() if learning else self.transcript.learn(message))
 

@@ -10,7 +10,6 @@ from ebbing.bank import MemoryBank
 from ebbing.bank.arguments import Progress
 from ebbing.bank.erasure import day_key
 from ebbing.chat.templating import fill
-from ebbing.chat.thinking import ThinkingFilter
 from ebbing.errors import StoppedError
 from ebbing.memory.blanks import without_blanks
 from ebbing.memory.clock import day_start, local_day, moment
@@ -134,12 +133,8 @@ class _Writer:
         )
         if answer is None:
             raise StoppedError
-        thinking = ThinkingFilter()
-        thinking.feed(answer)
         impressions = template in ("mood", "portrait")
-        return supported(thinking.reply, sources, self._bank.embedder.plain.embed, impressions=impressions)[
-            :most
-        ]
+        return supported(answer, sources, self._bank.embedder.plain.embed, impressions=impressions)[:most]
 
     def _keep(
         self,

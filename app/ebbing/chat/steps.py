@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ebbing.bank.erasure_plan import Wish
 from ebbing.memory.records import Change, Event, Memory
+from ebbing.runtime.chat_model import Thought
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,6 @@ class Recalled:
     memories: list[Memory]  # journal entries too
     passages: list[Event]
     left_out: list[Memory]  # pins and instructions that had no room
-
-
-@dataclass(frozen=True)
-class Thought:
-    """A piece of the model's `<think>` text. It is never stored."""
-
-    text: str
 
 
 @dataclass(frozen=True)

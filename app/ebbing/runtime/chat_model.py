@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
@@ -28,6 +29,13 @@ OLLAMA_ADVICE = (
 class ChatMessage(TypedDict):
     role: str
     content: str
+
+
+@dataclass(frozen=True)
+class Thought:
+    """A piece of what the model thinks before it replies. It is never stored."""
+
+    text: str
 
 
 class ChatModel:
@@ -58,8 +66,8 @@ class ChatModel:
 
     def stream(
         self, messages: Sequence[ChatMessage], *, stop: threading.Event | None = None
-    ) -> Generator[str]:
-        """Any `<think>` text and the reply, in pieces. Setting `stop`, or closing the generator, ends it."""
+    ) -> Generator[Thought | str]:
+        """Any thought and then the reply, in pieces. Setting `stop`, or closing the generator, ends it."""
         self.last_evaluated = 0
         if self._closed:
             raise self._closed_error()
@@ -72,6 +80,8 @@ class ChatModel:
                 for answer in answers:
                     if "evaluated" in answer:
                         self.last_evaluated = answer["evaluated"]
+                    elif "thought" in answer:
+                        yield Thought(answer["thought"])
                     elif "text" in answer:
                         yield answer["text"]
 
@@ -82,9 +92,8 @@ class ChatModel:
 
     def complete(self, messages: Sequence[ChatMessage], *, max_tokens: int) -> str | None:
         """Background work, beside the chat's cache. None if `stream`, `wipe` or `close` interrupted it."""
-        return self._outcome("complete", self._wiped, messages=list(messages), max_tokens=max_tokens).get(
-            "text"
-        )
+        answer = self._outcome("complete", self._wiped, messages=list(messages), max_tokens=max_tokens)
+        return answer.get("text")
 
     def wipe(self) -> None:
         """Clear every cache and token history. A reply that is being written finishes first."""

@@ -1,7 +1,6 @@
 """Ends a reply that the model itself would not end."""
 
 from collections.abc import Generator, Iterable, Iterator
-from itertools import chain
 
 LONGEST_CYCLE = 128  # tokens
 CYCLES = 3
@@ -39,9 +38,3 @@ def until_text(pieces: Iterable[str], stop: str) -> Generator[str, None, str | N
     if held:
         yield held
     return rest
-
-
-def without_text(pieces: Iterator[str], unwanted: str) -> Iterator[str]:
-    rest: str | None = ""
-    while rest is not None:
-        rest = yield from until_text(chain([rest], pieces), unwanted)

@@ -2,7 +2,9 @@
 
 import os
 import threading
+from collections.abc import Iterable, Iterator
 from contextlib import closing
+from itertools import dropwhile
 
 import llama_cpp
 
@@ -67,7 +69,11 @@ class Engine:
         # The next prompt parts from this one at the cue, as a past reply is shown without its thought.
         send(evaluated=self._chat.evaluate(prompt, cancelled, lasting=len(prompt) - self._cue_length))
         reply = Reply(self._chat, self._vocabulary, {**self._sampling, **sampling}, cancelled)
-        for text in reply.pieces(prompt, thinking_tokens=self._thinking_tokens, reply_tokens=limit):
+        for text in _trimmed(
+            reply.thought(prompt, thinking_tokens=self._thinking_tokens, reply_tokens=limit)
+        ):
+            send(thought=text)
+        for text in _trimmed(reply.words):
             send(text=text)
 
     def warm(self, send: Send, cancelled: threading.Event, messages: Messages) -> None:
@@ -89,7 +95,8 @@ class Engine:
         with closing(Context(self._model, size=size, batch=IDLE_BATCH, threads=threads)) as context:
             context.evaluate(prompt, cancelled)
             reply = Reply(context, self._vocabulary, GREEDY, cancelled)
-            text = "".join(reply.pieces(prompt, thinking_tokens=0, reply_tokens=limit))
+            list(reply.thought(prompt, thinking_tokens=0, reply_tokens=limit))
+            text = "".join(reply.words).strip()
         if not cancelled.is_set():
             send(text=text)
 
@@ -104,6 +111,12 @@ class Engine:
                 "Shorten it, or raise `context_size`."
             )
         return self._context_size - len(prompt)
+
+
+def _trimmed(pieces: Iterable[str]) -> Iterator[str]:
+    """The pieces, without the white space that they begin with."""
+    rest = dropwhile(lambda piece: not piece.strip(), pieces)
+    return (piece if row else piece.lstrip() for row, piece in enumerate(rest))
 
 
 def _load(path: str, gpu_layers: int) -> llama_cpp.llama_model_p:

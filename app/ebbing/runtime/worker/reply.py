@@ -1,15 +1,15 @@
-"""Writes one reply. Its thought, however the model marks it, comes first and between `<think>` tags."""
+"""Writes one reply: first its thought, however the model marks that, and then its words."""
 
 import codecs
 import threading
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from ebbing.runtime.worker.context import Context
-from ebbing.runtime.worker.endings import until_loop, until_text, without_text
+from ebbing.runtime.worker.endings import until_loop, until_text
 from ebbing.runtime.worker.sampling import Sampling
-from ebbing.runtime.worker.thought_marks import LONGEST_MARK, MARKS, THINK, Marks
+from ebbing.runtime.worker.thought_marks import LONGEST_MARK, MARKS, Marks
 from ebbing.runtime.worker.vocabulary import Vocabulary
 
 
@@ -19,28 +19,28 @@ class Reply:
     vocabulary: Vocabulary
     sampling: Sampling
     cancelled: threading.Event
+    words: Iterable[str] = ()  # known once `thought` has been read to its end
     _written: list[int] = field(default_factory=list)
 
-    def pieces(self, prompt: list[int], *, thinking_tokens: int, reply_tokens: int) -> Iterator[str]:
-        """A thought that outruns its budget, loops or breaks off is closed here, so that a reply follows."""
+    def thought(self, prompt: list[int], *, thinking_tokens: int, reply_tokens: int) -> Iterator[str]:
+        """A thought that outruns its budget, loops or breaks off is closed here, so that words follow."""
         tokens = self._tokens()
         marks, start = self._opening(prompt, tokens)
         stop = self.vocabulary.template.stop_text
         if marks is None:
-            yield from until_text(self._texts(islice(chain(self._written[:], tokens), reply_tokens)), stop)
+            self.words = until_text(self._texts(islice(chain(self._written[:], tokens), reply_tokens)), stop)
             return
         closing = self.vocabulary.tokenise(marks.closing)
         room = self.context.size - len(prompt) - len(self._written) - len(closing)
         budget = max(0, min(thinking_tokens, room - min(reply_tokens, room // 2)))
-        yield THINK.opening
-        rest = yield from _thought(chain([start], self._texts(islice(tokens, budget), controls=True)), marks)
-        yield THINK.closing
+        thought = chain([start], self._texts(islice(tokens, budget), controls=True))
+        rest = yield from until_text(thought, marks.closing)
         if rest is None and room > 0:
             self.context.evaluate([*prompt, *self._written, *closing], self.cancelled)
             tokens = self._tokens()
         if rest is not None or room > 0:
             words = chain([rest or ""], self._texts(islice(tokens, reply_tokens)))
-            yield from until_text(words, stop or marks.reply_end)
+            self.words = until_text(words, stop or marks.reply_end)
 
     def _opening(self, prompt: list[int], tokens: Iterator[int]) -> tuple[Marks | None, str]:
         """The marks of the thought that the template or the first tokens open, and its text so far."""
@@ -66,14 +66,3 @@ class Reply:
     def _texts(self, tokens: Iterable[int], *, controls: bool = False) -> Iterator[str]:
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")  # a character may span tokens
         return (decoder.decode(self.vocabulary.piece(token, controls=controls)) for token in tokens)
-
-
-def _thought(pieces: Iterator[str], marks: Marks) -> Generator[str, None, str | None]:
-    """Returns the text after the closing mark, or None if that never came."""
-    rest: list[str | None] = []
-
-    def until_closing() -> Iterator[str]:
-        rest.append((yield from until_text(pieces, marks.closing)))
-
-    yield from without_text(until_closing(), THINK.closing)  # which would end the thought for its reader
-    return rest[0]

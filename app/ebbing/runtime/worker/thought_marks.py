@@ -9,10 +9,9 @@ class Marks(NamedTuple):
     reply_end: str = ""  # besides the end token
 
 
-THINK = Marks("<think>", "</think>")  # Qwen, DeepSeek and most others; the rest are translated to this
 FINAL_CHANNEL = "<|end|><|start|>assistant<|channel|>final<|message|>"
 MARKS = (
-    THINK,
+    Marks("<think>", "</think>"),  # Qwen, DeepSeek and most others
     Marks("[THINK]", "[/THINK]"),  # Mistral
     Marks("<|channel>thought", "<channel|>"),  # Gemma 4
     Marks("<|channel|>analysis<|message|>", FINAL_CHANNEL, "<|end|>"),  # gpt-oss

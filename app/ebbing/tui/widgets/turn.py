@@ -7,8 +7,9 @@ from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 from textual.widgets import Collapsible, Static
 
-from ebbing.chat.steps import Accepted, Recalled, Saved, Step, Thought, Words
+from ebbing.chat.steps import Accepted, Recalled, Saved, Step, Words
 from ebbing.memory.records import Memory
+from ebbing.runtime.chat_model import Thought
 from ebbing.tui.page import StoredTurn
 from ebbing.tui.widgets.growing import Growing
 from ebbing.tui.widgets.receipt import ReceiptView
