@@ -26,6 +26,15 @@ def test_no_front_end_reaches_past_the_bank():
     assert reaches == []
 
 
+def test_the_app_and_the_chat_leave_the_tables_to_the_bank():
+    reaches = {
+        path.as_posix()
+        for path, node in nodes()
+        if isinstance(node, ast.Attribute) and node.attr == "tables" and path.parts[0] in ("tui", "chat")
+    }
+    assert reaches <= {"chat/prompt.py"}
+
+
 def test_no_two_classes_share_a_name():
     """A message class inside a widget also goes by the name of its widget, so it is left out."""
     names = Counter(n.name for _, n in nodes() if isinstance(n, ast.ClassDef) and n.col_offset == 0)

@@ -55,7 +55,7 @@ def _is_message(event: AdkEvent) -> bool:
 def _chat_for(bank: MemoryBank, named: str, event: AdkEvent) -> str:
     """The chat for an event. One sent before under another session id stays there, so forgets hold."""
     message = words_only(named, event)
-    at_once = bank.chats.tables.events_between(message.at, message.at + timedelta.resolution)
+    at_once = bank.chats.events_between(message.at, message.at + timedelta.resolution)
     if all(other.key != message.key for other in at_once):
         for other in at_once:
             twin = bank.chats.cleaned(words_only(other.chat_id, event))

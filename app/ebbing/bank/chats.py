@@ -130,13 +130,29 @@ class Chats:
             rows = rows or self.tables.chats(arguments.by_prefix(chat_id, (c.id for c in self.all()), "chat"))
         return _titled(*rows[0])
 
-    def events(self, chat_id: str) -> list[Event]:
-        return self.tables.events_of(chat_id)
+    def events(self, chat_id: str, skip: int = 0) -> list[Event]:
+        return self.tables.events_of(chat_id, skip)
+
+    def events_between(self, start: datetime, end: datetime) -> list[Event]:
+        return self.tables.events_between(start, end)
+
+    def message_times(self) -> list[datetime]:
+        return self.tables.event_times()
+
+    def find_event(self, event_id: str) -> Event | None:
+        return self.tables.event(event_id)
 
     def event(self, event_id: str) -> Event:
         if event := self.tables.event(event_id):
             return event
         raise NotFoundError(f"No message has the id {event_id!r}. Its chat may have been deleted.")
+
+    def set_summary(self, chat_id: str, summary: str, summarised: int) -> None:
+        self.tables.set_summary(chat_id, summary, summarised)
+
+    def delete_if_empty(self, chat_id: str) -> None:
+        if not self.events(chat_id):
+            self.tables.delete_chat(chat_id)
 
     def rename(self, chat_id: str, title: str) -> Chat:
         chat = replace(self.get(chat_id), title=" ".join(_safe(arguments.not_empty(title, "title")).split()))

@@ -235,9 +235,7 @@ class Conversation:
         """The words that the model read for this reply, and that were forgotten while it wrote."""
         with self._bank.held() as memories:
             for old in seen:
-                now = (
-                    memories.get(old.id) if isinstance(old, Memory) else self._bank.chats.tables.event(old.id)
-                )
+                now = memories.get(old.id) if isinstance(old, Memory) else self._bank.chats.find_event(old.id)
                 if now and BLANK in now.text:
                     yield "".join(
                         was if left == BLANK else " " for was, left in zip(old.text, now.text, strict=False)

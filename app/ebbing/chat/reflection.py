@@ -60,7 +60,7 @@ def reflect(
 def _stale_days(bank: MemoryBank, settled_by: datetime | None) -> list[tuple[date, str]]:
     times: dict[date, list[datetime]] = defaultdict(list)
     with bank.held():
-        for at in bank.chats.tables.event_times():
+        for at in bank.chats.message_times():
             times[local_day(at)].append(at)
         entries = {entry.due: entry for entry in bank.journal.entries()}
         days = []
@@ -82,7 +82,7 @@ class _Writer:
         self._removals = bank.counters()["removals"]
 
     def write_day(self, day: date, covers: str) -> None:
-        events = self._bank.chats.tables.events_between(day_start(day), day_start(day + timedelta(days=1)))
+        events = self._bank.chats.events_between(day_start(day), day_start(day + timedelta(days=1)))
         messages = [event for event in events if event.role == "user"]
         said = self._fitting([line for event in messages for line in _lines(event.text)])
         if not said:

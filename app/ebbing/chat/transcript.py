@@ -11,11 +11,10 @@ from ebbing.memory.records import Change, Chat, Event, new_id
 class StoredTranscript:
     def __init__(self, bank: MemoryBank, chat_id: str | None) -> None:
         self._bank = bank
-        self._tables = bank.chats.tables
         self.chat_id = new_id() if chat_id is None else bank.chats.get(chat_id).id
 
     def events(self, skip: int = 0) -> list[Event]:
-        return self._tables.events_of(self.chat_id, skip)
+        return self._bank.chats.events(self.chat_id, skip)
 
     def add(self, event: Event) -> None:
         with self._bank.transaction():
@@ -26,8 +25,7 @@ class StoredTranscript:
     def remove(self, events: Sequence[Event]) -> None:
         with self._bank.locked():
             self._bank.undo.turn(events)
-            if not self.events():
-                self._tables.delete_chat(self.chat_id)
+            self._bank.chats.delete_if_empty(self.chat_id)
 
     def learn(self, message: Event) -> list[Change]:
         return self._bank.observe(message.text, source=message)
@@ -38,7 +36,7 @@ class StoredTranscript:
         return (chat.summarised, chat.summary) if chat else (0, "")
 
     def set_dropped(self, count: int, summary: str) -> None:
-        self._tables.set_summary(self.chat_id, summary, count)
+        self._bank.chats.set_summary(self.chat_id, summary, count)
 
 
 class IncognitoTranscript:
@@ -52,9 +50,7 @@ class IncognitoTranscript:
         """A forget can't reach into RAM, so a reply that had a forgotten memory in view is blanked whole."""
         with self._bank.held() as memories:
             for row, event in enumerate(self._events):
-                if not all(
-                    id in memories or self._bank.chats.tables.event(id) for id in event.receipt.context
-                ):
+                if not all(id in memories or self._bank.chats.find_event(id) for id in event.receipt.context):
                     self._events[row] = replace(event, text=BLANK)
         return self._events[skip:]
 

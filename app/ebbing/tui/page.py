@@ -61,6 +61,6 @@ def _read_turn(bank: MemoryBank, events: list[Event]) -> StoredTurn:
             message,
             replies,
             [memories[id] for id in recalled if id in memories],
-            [passage for id in used if id not in memories and (passage := bank.chats.tables.event(id))],
+            [passage for id in used if id not in memories and (passage := bank.chats.find_event(id))],
             bank.learning.changes_of(message) if message else [],
         )
