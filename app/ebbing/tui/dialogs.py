@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
+from textual.widget import Widget
 from textual.widgets import Button, Input, Label, OptionList
 
 from ebbing.memory.display import one_line, printable
@@ -17,7 +18,7 @@ Answer = TypeVar("Answer")
 
 
 class Dialog(ModalScreen[Answer]):
-    """A centred box: subclasses put their widgets in a container of class `dialog`."""
+    """A centred box that holds a title, the widgets given, and a hint at the keys."""
 
     DEFAULT_CSS = """
     Dialog {
@@ -37,6 +38,15 @@ class Dialog(ModalScreen[Answer]):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "Cancel")]
+
+    def __init__(self, *parts: Widget, title: str = "", hint: str = "") -> None:
+        super().__init__()
+        self.hint = Label(hint, classes="hint")
+        heading = [Label(Content(printable(title)), classes="title")] if title else []
+        self._parts = [*heading, *parts, *([self.hint] if hint else [])]
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(*self._parts, classes="dialog")
 
 
 class Choices(OptionList):
@@ -60,16 +70,9 @@ class Confirm(Dialog[bool]):
     ]
 
     def __init__(self, question: str, action_label: str) -> None:
-        super().__init__()
-        self._question, self._action_label = question, action_label
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
-            with VerticalScroll(can_focus=False):
-                yield Label(Content(printable(self._question)))
-            with Horizontal(classes="buttons"):
-                yield Button(Content(f"{self._action_label} (y)"), "primary", id="yes", compact=True)
-                yield Button("Cancel (esc)", id="no", compact=True)
+        yes = Button(Content(f"{action_label} (y)"), "primary", id="yes", compact=True)
+        buttons = Horizontal(yes, Button("Cancel (esc)", id="no", compact=True), classes="buttons")
+        super().__init__(VerticalScroll(Label(Content(printable(question))), can_focus=False), buttons)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         event.stop()
@@ -78,14 +81,8 @@ class Confirm(Dialog[bool]):
 
 class AskLine(Dialog[str | None]):
     def __init__(self, title: str, value: str = "", placeholder: str = "") -> None:
-        super().__init__()
-        self._heading, self._value, self._placeholder = title, value, placeholder
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
-            yield Label(Content(printable(self._heading)), classes="title")
-            yield LineField(one_line(self._value), self._placeholder, compact=True, select_on_focus=False)
-            yield Label("enter accept · esc cancel", classes="hint")
+        field = LineField(one_line(value), placeholder, compact=True, select_on_focus=False)
+        super().__init__(field, title=title, hint="enter accept · esc cancel")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
@@ -94,17 +91,9 @@ class AskLine(Dialog[str | None]):
 
 class Choose(Dialog[Answer | None]):
     def __init__(self, title: str, options: Sequence[tuple[str | Content, Answer]]) -> None:
-        super().__init__()
-        self._heading, self._options = title, options
-
-    def compose(self) -> ComposeResult:
-        labels = (
-            Content(printable(label)) if isinstance(label, str) else label for label, _ in self._options
-        )
-        with Vertical(classes="dialog"):
-            yield Label(Content(printable(self._heading)), classes="title")
-            yield Choices(*labels, compact=True)
-            yield Label("enter choose · esc cancel", classes="hint")
+        labels = (Content(printable(label)) if isinstance(label, str) else label for label, _ in options)
+        super().__init__(Choices(*labels, compact=True), title=title, hint="enter choose · esc cancel")
+        self._options = options
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()

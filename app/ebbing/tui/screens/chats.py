@@ -4,9 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import ClassVar, NamedTuple
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Label, OptionList
 from textual.worker import Worker
@@ -23,6 +21,7 @@ from ebbing.tui.work import attempt, off_thread
 
 LISTED, PASSAGES, NAMED_MEMORIES = 300, 20, 5
 TYPING_PAUSE = 0.25
+HINT = "enter resume · / search · e rename · d delete · x export · esc close"
 LEAD_IN = 20  # characters of a passage shown before the words searched for
 
 
@@ -55,18 +54,13 @@ class ChatsScreen(Dialog[tuple[str, str] | None]):
     ]
 
     def __init__(self, bank: MemoryBank, query: str = "") -> None:
-        super().__init__()
         self._bank = bank
         self._rows: list[Row] = []
         self._loading: Worker[None] | None = None
         self._search = LineField(query, "/ searches titles and messages", id="search", compact=True)
         self._list = Choices(id="chats", compact=True)
         self._note = Label(id="note")
-
-    def compose(self) -> ComposeResult:
-        hint = Label("enter resume · / search · e rename · d delete · x export · esc close", classes="hint")
-        title = Label("Chats", classes="title")
-        yield Vertical(title, self._search, self._note, self._list, hint, classes="dialog")
+        super().__init__(self._search, self._note, self._list, title="Chats", hint=HINT)
 
     def on_mount(self) -> None:
         self.reload()

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Label, Static
 
@@ -33,15 +32,11 @@ class HelpScreen(Dialog[None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f1,q,question_mark", "dismiss", "Close")]
 
-    def compose(self) -> ComposeResult:
+    def __init__(self) -> None:
         commands = ((c.usage, f"{c.summary} ({c.key})" if c.key else c.summary) for c in COMMANDS.values())
-        with Vertical(classes="dialog"):
-            with VerticalScroll():
-                yield Label("Keys", classes="title")
-                yield Static(_table(KEYS))
-                yield Label("\nCommands", classes="title")
-                yield Static(_table(commands))
-            yield Label("↑ ↓ scroll · esc close", classes="hint")
+        keys = Label("Keys", classes="title"), Static(_table(KEYS))
+        page = VerticalScroll(*keys, Label("\nCommands", classes="title"), Static(_table(commands)))
+        super().__init__(page, hint="↑ ↓ scroll · esc close")
 
 
 def _table(rows: Iterable[tuple[str, str]]) -> Content:

@@ -4,9 +4,7 @@ import threading
 from collections.abc import Iterator
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Label, OptionList, ProgressBar
 
@@ -39,7 +37,6 @@ class ModelsScreen(Dialog[str | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", "Close")]
 
     def __init__(self, embedder: str, in_use: str, reason: str, wanted: str = "") -> None:
-        super().__init__()
         self._embedder, self._in_use, self._wanted = embedder, in_use, wanted
         self._names: list[str] = []
         self._path: str | None = None  # as last typed, so that a slip can be mended
@@ -49,11 +46,7 @@ class ModelsScreen(Dialog[str | None]):
         self._reason.display = bool(reason)
         self._list = Choices(compact=True)
         self._bar = ProgressBar()
-        self._hint = Label(HINT, classes="hint")
-
-    def compose(self) -> ComposeResult:
-        title = Label("Chat model", classes="title")
-        yield Vertical(title, self._reason, self._list, self._bar, self._hint, classes="dialog")
+        super().__init__(self._reason, self._list, self._bar, title="Chat model", hint=HINT)
 
     def on_mount(self) -> None:
         self.set_interval(0.2, self._show_progress)
@@ -143,14 +136,14 @@ class ModelsScreen(Dialog[str | None]):
         if is_fetching and self._reason.has_class("-failed"):
             self._reason.display = False
         self._bar.update(total=None)
-        self._hint.update("Checking… esc cancels" if is_fetching else HINT)
+        self.hint.update("Checking… esc cancels" if is_fetching else HINT)
         self._list.focus()
 
     def _show_progress(self) -> None:
         what, done, total = self._report
         if what:
             self._bar.update(total=total, progress=done)
-            self._hint.update(Content(f"{what}: {in_words(done)} of {in_words(total)} · esc pauses"))
+            self.hint.update(Content(f"{what}: {in_words(done)} of {in_words(total)} · esc pauses"))
 
     def _explain(self, chosen: str, error: EbbingError) -> None:
         """The advice for the command line is replaced by the choice on this screen."""

@@ -2,9 +2,8 @@
 
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import HorizontalGroup, Vertical
+from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widgets import Input, Label
 
@@ -21,17 +20,10 @@ class PassphraseScreen(Dialog[tuple[str, str] | None]):
     ]
 
     def __init__(self, text: str, *, is_locked: bool) -> None:
-        super().__init__()
-        self._text = text
         names = ("Current", "New", "Once more") if is_locked else ("New", "Once more")
         self._fields = {name: LineField(password=True, compact=True) for name in names}
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
-            yield Label(Content(self._text), classes="title")
-            for name, field in self._fields.items():
-                yield HorizontalGroup(Label(name, classes="name"), field)
-            yield Label("enter next · esc cancel", classes="hint")
+        rows = (HorizontalGroup(Label(name, classes="name"), field) for name, field in self._fields.items())
+        super().__init__(*rows, title=text, hint="enter next · esc cancel")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "next" or self.focused is not self._fields["Once more"]
@@ -43,7 +35,7 @@ class PassphraseScreen(Dialog[tuple[str, str] | None]):
         event.stop()
         *current, new, again = self._fields.values()
         if new.value != again.value:
-            self.query_one(".hint", Label).update("The two differ. Type them again.")
+            self.hint.update("The two differ. Type them again.")
             new.value = again.value = ""
             new.focus()
         else:
@@ -56,10 +48,4 @@ class RecoveryKeyScreen(Dialog[None]):
     DEFAULT_CSS = "RecoveryKeyScreen Label { width: 100%; }"
 
     def __init__(self, text: str) -> None:
-        super().__init__()
-        self._text = text
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
-            yield Label(Content(self._text))
-            yield Label("esc close", classes="hint")
+        super().__init__(Label(Content(text)), hint="esc close")

@@ -4,11 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
 from textual.content import Content
-from textual.widgets import Label, Static
+from textual.widgets import Static
 
 from ebbing.memory.display import printable
 from ebbing.runtime.chat_model import ChatMessage
@@ -30,18 +28,13 @@ class PromptScreen(Dialog[None]):
     ]
 
     def __init__(self, prompt: Sequence[ChatMessage], is_as_sent: bool) -> None:
-        super().__init__()
-        self._prompt, self._is_as_sent = prompt, is_as_sent
-
-    def compose(self) -> ComposeResult:
         parts = (
             Content.assemble((f"{message['role']}\n", "bold $text-primary"), printable(message["content"]))
-            for message in self._prompt
+            for message in prompt
         )
-        with Vertical(classes="dialog"):
-            yield Label(AS_SENT if self._is_as_sent else REWORDED, classes="title")
-            yield ScrollBox(Static(Content("\n\n").join(parts)))
-            yield Label("↑ ↓ scroll · y copy as JSON · esc close", classes="hint")
+        page, title = ScrollBox(Static(Content("\n\n").join(parts))), AS_SENT if is_as_sent else REWORDED
+        super().__init__(page, title=title, hint="↑ ↓ scroll · y copy as JSON · esc close")
+        self._prompt = prompt
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(json.dumps({"prompt": self._prompt}, indent=2))
