@@ -6,11 +6,11 @@ import time
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from textual import events
 from textual.app import App, SystemCommand
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.screen import Screen
 from textual.worker import WorkerFailed
 
@@ -38,7 +38,7 @@ class EbbingApp(App[Launch]):
     ToastRack { margin-bottom: 4; }
     Toast { padding: 0 1; max-width: 90%; background: $panel; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("f1", "help", "Help", id="help"),
         Binding("question_mark", "help", show=False),
         Binding("ctrl+p", "command_palette", "Palette", show=False, priority=True, id="palette"),

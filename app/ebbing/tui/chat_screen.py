@@ -5,11 +5,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.message import Message
 from textual.screen import Screen
@@ -43,7 +42,7 @@ class ChatScreen(Screen[None]):
     }
     """
     AUTO_FOCUS = "Composer"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("escape", "stop", "Stop", id="stop"),
         Binding("escape", "back", show=False),
         Binding("tab", "next_part", show=False),

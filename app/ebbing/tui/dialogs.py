@@ -1,10 +1,10 @@
 """Small modal questions. Whatever text they are given is shown as text."""
 
 from collections.abc import Sequence
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
@@ -37,7 +37,7 @@ class Dialog(ModalScreen[Answer]):
         OptionList:focus { background-tint: transparent; }
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)", "Cancel")]
+    BINDINGS = [Binding("escape", "dismiss(None)", "Cancel")]
 
     def __init__(self, *parts: Widget, title: str = "", hint: str = "") -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class Dialog(ModalScreen[Answer]):
 
 
 class Choices(OptionList):
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("j", "cursor_down", show=False),
         Binding("k", "cursor_up", show=False),
     ]
@@ -62,7 +62,7 @@ class Confirm(Dialog[bool]):
     Confirm Label { width: 100%; }
     """
     AUTO_FOCUS = "#yes"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("y", "dismiss(True)", "Yes"),
         Binding("escape,n", "dismiss(False)", "Cancel"),
         Binding("left", "app.focus_previous", show=False),

@@ -3,7 +3,6 @@
 from copy import copy
 from dataclasses import dataclass
 from functools import cache
-from typing import ClassVar
 
 from markdown_it.token import Token
 from pygments.token import Comment, Keyword, Name, Number, String
@@ -107,7 +106,7 @@ class _Rule(markdown.HorizontalRule):
 
 
 class _Markdown(markdown.Markdown):
-    elements: ClassVar[dict[str, type[markdown.MarkdownElement]]] = markdown.Markdown.elements | {
+    elements = markdown.Markdown.elements | {
         "paragraph_open": _Paragraph,
         "heading_open": _Heading,
         "fence": _Code,

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Label, OptionList
 from textual.worker import Worker
@@ -44,7 +44,7 @@ class ChatsScreen(Dialog[tuple[str, str] | None]):
     }
     """
     AUTO_FOCUS = "Choices"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("escape,f3", "dismiss(None)", "Close"),
         Binding("slash", "app.focus('search')", "Search"),
         Binding("down", "app.focus('chats')", show=False),

@@ -1,9 +1,8 @@
 """The keys and the commands."""
 
 from collections.abc import Iterable
-from typing import ClassVar
 
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widgets import Label, Static
@@ -30,7 +29,7 @@ class HelpScreen(Dialog[None]):
     HelpScreen VerticalScroll { height: 1fr; }
     HelpScreen .title { margin-bottom: 0; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f1,q,question_mark", "dismiss", "Close")]
+    BINDINGS = [Binding("escape,f1,q,question_mark", "dismiss", "Close")]
 
     def __init__(self) -> None:
         commands = ((c.usage, f"{c.summary} ({c.key})" if c.key else c.summary) for c in COMMANDS.values())

@@ -2,9 +2,8 @@
 
 import threading
 from collections.abc import Iterator
-from typing import ClassVar
 
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Label, OptionList, ProgressBar
 
@@ -34,7 +33,7 @@ class ModelsScreen(Dialog[str | None]):
         Bar { width: 1fr; }
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", "Close")]
+    BINDINGS = [Binding("escape", "back", "Close")]
 
     def __init__(self, embedder: str, in_use: str, reason: str, wanted: str = "") -> None:
         self._embedder, self._in_use, self._wanted = embedder, in_use, wanted

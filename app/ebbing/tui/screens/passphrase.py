@@ -1,8 +1,6 @@
 """The form for a passphrase, and the recovery key that follows it."""
 
-from typing import ClassVar
-
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widgets import Input, Label
@@ -15,7 +13,7 @@ class PassphraseScreen(Dialog[tuple[str, str] | None]):
     """Dismisses with the current and new passphrase. One form, so no key can land in the chat."""
 
     DEFAULT_CSS = "PassphraseScreen { .name { width: 12; } Input { width: 1fr; } }"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("enter", "next", priority=True),  # at once, or keys typed ahead would stay in this field
     ]
 

@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from typing import ClassVar
 
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static
 
@@ -22,7 +21,7 @@ class PromptScreen(Dialog[None]):
     PromptScreen .dialog { width: 110; height: 96%; }
     PromptScreen ScrollBox { height: 1fr; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("escape,q", "dismiss", "Close"),
         Binding("y", "copy", "Copy"),
     ]

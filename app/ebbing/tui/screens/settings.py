@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import ClassVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal, HorizontalGroup, Vertical
 from textual.content import Content
 from textual.widgets import Button, Input, Label, Select
@@ -42,7 +41,7 @@ class SettingsScreen(Dialog[dict[str, object] | None]):
         #problem { width: 100%; color: $text-error; }
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("ctrl+s", "save", "Save"),
         Binding("down", "app.focus_next", show=False),
         Binding("up", "app.focus_previous", show=False),

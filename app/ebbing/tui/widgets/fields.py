@@ -4,10 +4,8 @@ Textual inserts a letter at once, but passes Backspace and the arrows up to the 
 up, as over a slow link, those would run after later letters, and delete the wrong ones.
 """
 
-from typing import ClassVar
-
 from textual import events
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.widget import Widget
 from textual.widgets import Input, TextArea
 
@@ -31,7 +29,7 @@ class LineField(Input, _InOrder):
 
 
 class TextField(TextArea, _InOrder):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+g", "open_editor", show=False, id="editor")]
+    BINDINGS = [Binding("ctrl+g", "open_editor", show=False, id="editor")]
 
     def action_open_editor(self) -> None:
         with self.app.suspend():
