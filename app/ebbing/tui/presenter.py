@@ -9,7 +9,8 @@ from typing import Any
 from textual.worker import Worker
 
 from ebbing.bank import MemoryBank
-from ebbing.errors import EbbingError, StoreError
+from ebbing.errors import StoreError
+from ebbing.memory.clock import moment
 from ebbing.tui.backend import Backend
 from ebbing.tui.chat_screen import ChatScreen
 from ebbing.tui.memories.browser import BrowserScreen
@@ -17,7 +18,7 @@ from ebbing.tui.memories.pane import MemoryPane
 from ebbing.tui.page import read_page
 from ebbing.tui.screens.chats import ChatsScreen
 from ebbing.tui.widgets.turn import TurnView
-from ebbing.tui.wording import USUAL_PROFILE, marked, profile_name
+from ebbing.tui.wording import USUAL_PROFILE, marked, profile_name, this_week
 from ebbing.tui.work import attempt, in_background, off_thread
 
 POLL_SECONDS = 1.0
@@ -85,9 +86,11 @@ class Presenter:
             with self.screen.app.batch_update():
                 await transcript.show(page, TurnView, erased=erased)
             self.screen.status.chat_title = marked(chat.title) if chat else ""
-            self.screen.notice.follow(
-                backend.bank, backend.conversation.attachments.names, is_empty=not page.turns
-            )
+            if (names := backend.conversation.attachments.names) or page.turns:
+                self.screen.notice.show("Attached:", ", ".join(names))
+            else:
+                coming = await off_thread(lambda: this_week(backend.bank.memories(), moment()))
+                self.screen.notice.show("Coming up:", coming)
 
     async def begin_turn(self, view: TurnView) -> None:
         if self.screen.transcript.end is not None:
@@ -136,13 +139,9 @@ class Presenter:
             try:
                 await off_thread(lambda: backend.wake(progress))
                 await off_thread(conversation.read_ahead)
-            except EbbingError:
+            finally:
                 status.activity = ""
-                raise
-            status.activity = ""
             self.screen.composer.changed.set()
 
-        if self._preparing:
-            self._preparing.cancel()
         status.activity = ""
         self._preparing = None if backend.lack else attempt(self.screen, prepare)
