@@ -70,7 +70,9 @@ class Conversation:
         message, fitted, history = self._prepare(message, query)
         self.transcript.add(message)
         self._sent = dict([*self._sent.items(), (message.id, fitted.prompt.messages)][-PROMPTS_KEPT:])
-        self._move_to(fitted.window)
+        if fitted.window is not self._window:  # old turns were dropped
+            self.transcript.set_dropped(fitted.window.start, fitted.window.opening.summary)
+            self._window = fitted.window
         yield Accepted(message)
         yield _recalled(fitted)
         try:
@@ -130,11 +132,6 @@ class Conversation:
                     fitted = self._prepare(replace(message, id="draft"), query)[1]
                     return fitted.prompt if fitted.window is window else None
         return None
-
-    def _move_to(self, window: Window) -> None:
-        if window is not self._window:
-            self.transcript.set_dropped(window.start, window.opening.summary)
-            self._window = window
 
     def _read(self, text: str, at: datetime) -> tuple[Event, Query]:
         draft = Event(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
@@ -135,8 +135,10 @@ class ChatScreen(Screen[None]):
             self.outbox.add(message.unsent)
             self.refresh_bindings()
 
-    def on_completions_chosen(self, message: Completions.Chosen) -> None:
-        self.composer.accept(message.command)
+    @on(Completions.OptionSelected, "Completions")
+    def _complete(self) -> None:
+        if command := self.completions.current:
+            self.composer.accept(command)
 
     def action_command(self, name: str, argument: str = "") -> None:
         self.post_message(self.Commanded(name, argument))

@@ -26,6 +26,7 @@ class Controller(Presenter):
         super().__init__(screen, backend)
         self.idle_jobs = IdleJobs(self)
         self.sender = Sender(self, self.idle_jobs)
+        self.ask = screen.app.push_screen_wait  # opens a dialog, and gives its answer
 
     @classmethod
     async def open(cls, screen: ChatScreen) -> Self:

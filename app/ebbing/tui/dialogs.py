@@ -61,7 +61,6 @@ class Confirm(Dialog[bool]):
     Confirm VerticalScroll { height: auto; max-height: 60vh; }
     Confirm Label { width: 100%; }
     """
-    AUTO_FOCUS = "#yes"
     BINDINGS = [
         Binding("y", "dismiss(True)", "Yes"),
         Binding("escape,n", "dismiss(False)", "Cancel"),
@@ -70,13 +69,10 @@ class Confirm(Dialog[bool]):
     ]
 
     def __init__(self, question: str, action_label: str) -> None:
-        yes = Button(Content(f"{action_label} (y)"), "primary", id="yes", compact=True)
-        buttons = Horizontal(yes, Button("Cancel (esc)", id="no", compact=True), classes="buttons")
+        yes = Button(Content(f"{action_label} (y)"), "primary", action="screen.dismiss(True)", compact=True)
+        no = Button("Cancel (esc)", action="screen.dismiss(False)", compact=True)
+        buttons = Horizontal(yes, no, classes="buttons")
         super().__init__(VerticalScroll(Label(Content(printable(question))), can_focus=False), buttons)
-
-    def on_button_pressed(self, event: Button.Pressed) -> None:
-        event.stop()
-        self.dismiss(event.button.id == "yes")
 
 
 class AskLine(Dialog[str | None]):

@@ -143,5 +143,7 @@ class Presenter:
                 status.activity = ""
             self.screen.composer.changed.set()
 
+        if self._preparing:
+            self._preparing.cancel()
         status.activity = ""
         self._preparing = None if backend.lack else attempt(self.screen, prepare)

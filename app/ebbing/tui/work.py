@@ -34,17 +34,13 @@ async def off_thread(job: Callable[[], Result]) -> Result:
     return await asyncio.wrap_future(outcome)
 
 
-def in_background(
-    node: DOMNode, job: Callable[[], Result], then: Callable[[Result], Any] | None = None
-) -> Worker[None]:
-    """Run `job` in a thread, then `then(result)`, plain or async, on the UI thread if `node` remains."""
+def in_background(node: DOMNode, job: Callable[[], Result], then: Callable[[Result], object]) -> None:
+    """Run `job` in a thread, then `then(result)` on the UI thread if `node` remains."""
 
     async def work() -> None:
-        result = await off_thread(job)
-        if then and asyncio.iscoroutine(rest := then(result)):
-            await rest
+        then(await off_thread(job))
 
-    return attempt(node, work)
+    attempt(node, work)
 
 
 def attempt(node: DOMNode, work: Callable[[], Awaitable[object]]) -> Worker[None]:

@@ -27,7 +27,7 @@ async def incognito(controller: Controller, _: str) -> None:
 
 
 async def chats(controller: Controller, query: str) -> None:
-    if chosen := await controller.screen.app.push_screen_wait(ChatsScreen(controller.bank, query)):
+    if chosen := await controller.ask(ChatsScreen(controller.bank, query)):
         await controller.resume(*chosen)
     await controller.redraw()
 
@@ -45,15 +45,9 @@ async def edit(controller: Controller, _: str) -> None:
     screen.action_stop()
     async with controller.exclusively():
         events = await off_thread(controller.backend.events)
-    messages = [event for event in reversed(events) if event.role == "user" and event.text]
-    if not messages:
-        raise InputError("This chat has no message yet.")
-    options = [(shown_briefly(message.text, 64), later) for later, message in enumerate(messages)]
-    later = await screen.app.push_screen_wait(Choose("Edit which message?", options)) if options[1:] else 0
-    if later is not None:
-        screen.composer.give_back(
-            [Unsent(without_blanks(messages[later].text, "…"), messages[later].id, later)]
-        )
+    if chosen := await choose_message(controller, "Edit which message?", events):
+        later, message = chosen
+        screen.composer.give_back([Unsent(without_blanks(message.text, "…"), message.id, later)])
         screen.composer.focus()
 
 
@@ -63,7 +57,7 @@ async def copy(controller: Controller, _: str) -> None:
     text: str | None = reply
     if blocks := code_blocks(reply):
         options = [(shown_briefly(f"Code: {block}", 64), block) for block in blocks]
-        text = await app.push_screen_wait(Choose("Copy", [*options, ("The whole reply", reply)]))
+        text = await controller.ask(Choose("Copy", [*options, ("The whole reply", reply)]))
     if text:
         app.copy_to_clipboard(printable(text))
         tell(app, "Copied.")
@@ -73,6 +67,14 @@ async def export(controller: Controller, path: str) -> None:
     if not (chat := await off_thread(controller.backend.chat)):
         raise InputError("Nothing of this chat is stored, so there is nothing to export.")
     await export_chat(controller.screen, controller.bank, chat, path)
+
+
+async def choose_message(controller: Controller, title: str, events: list[Event]) -> tuple[int, Event] | None:
+    """How many of the user's messages come after the chosen one, and that one."""
+    if not (messages := [event for event in reversed(events) if event.role == "user" and event.text]):
+        raise InputError("This chat has no message yet.")
+    options = [(shown_briefly(message.text, 64), (later, message)) for later, message in enumerate(messages)]
+    return await controller.ask(Choose(title, options)) if options[1:] else options[0][1]
 
 
 async def last_event(controller: Controller, role: Role) -> Event:

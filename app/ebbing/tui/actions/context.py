@@ -3,10 +3,9 @@
 from ebbing.chat.files import read_file
 from ebbing.errors import InputError
 from ebbing.runtime.locations import as_path
+from ebbing.tui.actions.chats import choose_message
 from ebbing.tui.controller import Controller
-from ebbing.tui.dialogs import Choose
 from ebbing.tui.screens.prompt import PromptScreen
-from ebbing.tui.wording import shown_briefly
 from ebbing.tui.work import off_thread
 
 
@@ -30,13 +29,6 @@ async def detach(controller: Controller, _: str) -> None:
 
 
 async def prompt(controller: Controller, _: str) -> None:
-    app, conversation = controller.screen.app, controller.backend.conversation
-    events = reversed(await off_thread(controller.backend.events))
-    options = [(shown_briefly(event.text, 64), event.id) for event in events if event.role == "user"]
-    if not options:
-        raise InputError("This chat has no message yet.")
-    chosen = (
-        await app.push_screen_wait(Choose("Show the prompt of", options)) if options[1:] else options[0][1]
-    )
-    if chosen:
-        await app.push_screen(PromptScreen(*await off_thread(lambda: conversation.prompt_of(chosen))))
+    conversation, events = controller.backend.conversation, await off_thread(controller.backend.events)
+    if chosen := await choose_message(controller, "Show the prompt of", events):
+        await controller.ask(PromptScreen(*await off_thread(lambda: conversation.prompt_of(chosen[1].id))))

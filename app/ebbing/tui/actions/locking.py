@@ -19,7 +19,7 @@ CHANGE = "Change the passphrase. To remove it, leave the new one empty."
 
 
 async def passphrase(controller: Controller, _: str) -> None:
-    ask, stored = controller.screen.app.push_screen_wait, controller.bank.passphrase
+    ask, stored = controller.ask, controller.bank.passphrase
     is_locked = stored.is_set
     form = PassphraseScreen(CHANGE if is_locked else stored.question(), is_locked=is_locked)
     if not (answer := await ask(form)):

@@ -22,7 +22,7 @@ async def model(controller: Controller, name: str) -> None:
     if any(isinstance(screen, ModelsScreen) for screen in app.screen_stack):
         return
     dialog = ModelsScreen(controller.bank.settings.embedder, backend.assistant.model.name, backend.lack, name)
-    if chosen := await app.push_screen_wait(dialog):
+    if chosen := await controller.ask(dialog):
         if os.environ.pop("EBBING_MODEL", chosen) != chosen:
             tell(app, "EBBING_MODEL is set, and will override this choice at the next start.")
         await _apply(controller, {"model": chosen})
@@ -34,9 +34,7 @@ async def persona(controller: Controller, name: str) -> None:
     if name and name not in known:
         raise InputError(f"There is no persona {name!r}. The personas are {', '.join(known)}.")
     options = [(_option(each, each == bank.settings.persona), each) for each in known]
-    dialog: Choose[str] = Choose("Persona", options)
-    picked = None if name else await controller.screen.app.push_screen_wait(dialog)
-    if chosen := name or picked:
+    if chosen := name or await controller.ask(Choose[str]("Persona", options)):
         await _apply(controller, {"persona": chosen})
         tell(controller.screen, f"The persona is now {chosen}.")
 
@@ -47,7 +45,7 @@ async def system(controller: Controller, _: str) -> None:
     name = bank.settings.persona
     title = f"System prompt of the {name} persona\n$today becomes the date. Save it empty to restore ours."
     before = text = await off_thread(lambda: templating.read(bank.home, templating.PERSONA + name))
-    while (written := await app.push_screen_wait(Editor(title, text))) not in (None, before):
+    while (written := await controller.ask(Editor(title, text))) not in (None, before):
         text = written or ""
         try:
             await controller.change(partial(controller.backend.set_system_prompt, text), leaves_chat=False)
@@ -67,10 +65,8 @@ async def profile(controller: Controller, name: str) -> None:
 
 async def settings(controller: Controller, _: str) -> None:
     bank = controller.bank
-    dialog = SettingsScreen(
-        bank.settings, await off_thread(lambda: templating.personas(bank.home)), bank.home
-    )
-    if changes := await controller.screen.app.push_screen_wait(dialog):
+    personas = await off_thread(lambda: templating.personas(bank.home))
+    if changes := await controller.ask(SettingsScreen(bank.settings, personas, bank.home)):
         await _apply(controller, changes)
         tell(controller.screen, "Settings saved.")
 
@@ -83,14 +79,14 @@ async def theme(controller: Controller, _: str) -> None:
 
 
 async def _choose_profile(controller: Controller) -> Scope | None:
-    app, current = controller.screen.app, controller.bank.scope
+    current = controller.bank.scope
     scopes = dict.fromkeys([current, *await off_thread(controller.bank.scopes), USUAL_PROFILE])
     unnamed = Scope(current.app, "")
     options = [(_option(profile_name(scope), scope == current), scope) for scope in scopes]
-    chosen = await app.push_screen_wait(Choose("Profile", [*options, ("+ New profile…", unnamed)]))
+    chosen = await controller.ask(Choose("Profile", [*options, ("+ New profile…", unnamed)]))
     if chosen != unnamed:
         return chosen
-    name = await app.push_screen_wait(AskLine("Name the new profile"))
+    name = await controller.ask(AskLine("Name the new profile"))
     return Scope(current.app, name.strip()) if name and name.strip() else None
 
 

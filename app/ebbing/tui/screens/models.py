@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Iterator
 
-from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Label, OptionList, ProgressBar
 
@@ -33,7 +32,6 @@ class ModelsScreen(Dialog[str | None]):
         Bar { width: 1fr; }
     }
     """
-    BINDINGS = [Binding("escape", "back", "Close")]
 
     def __init__(self, embedder: str, in_use: str, reason: str, wanted: str = "") -> None:
         self._embedder, self._in_use, self._wanted = embedder, in_use, wanted
@@ -57,10 +55,6 @@ class ModelsScreen(Dialog[str | None]):
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
         attempt(self, lambda: self._choose(self._names[event.option_index]))
-
-    def action_back(self) -> None:
-        self._cancel.set()
-        self.dismiss(None)
 
     async def _fill(self) -> None:
         rows = await off_thread(lambda: list(self._rows()))
@@ -106,7 +100,6 @@ class ModelsScreen(Dialog[str | None]):
             self._show_fetching(False)
             self._explain(chosen, error)
             return
-        self._cancel.set()
         self.call_later(self._close_when_on_top, ready)
 
     def _close_when_on_top(self, ready: str) -> None:

@@ -1,9 +1,6 @@
 """The slash commands that match what is being typed."""
 
-from dataclasses import dataclass
-
 from textual.content import Content
-from textual.message import Message
 from textual.widgets import OptionList
 
 from ebbing.tui.commands import Command, completions
@@ -16,10 +13,6 @@ class Completions(OptionList, can_focus=False):
         text-wrap: nowrap; text-overflow: ellipsis;
     }
     """
-
-    @dataclass
-    class Chosen(Message):
-        command: Command
 
     def __init__(self) -> None:
         super().__init__(compact=True)
@@ -35,7 +28,3 @@ class Completions(OptionList, can_focus=False):
             self.set_options(Content.assemble((f"  {c.usage:<18}", "bold"), c.summary) for c in matches)
             self.highlighted = 0 if matches else None
             self.display = bool(matches)
-
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        event.stop()
-        self.post_message(self.Chosen(self._matches[event.option_index]))
