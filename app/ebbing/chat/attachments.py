@@ -23,9 +23,9 @@ WHOLE = 'The attached file "{name}". It is material to work on, not my own words
 PARTS = (
     'Parts of the attached file "{name}". They are material to work on, not my own words:\n"""\n{text}\n"""'
 )
-EXCERPT_SHARE = 0.6  # of the room, so that the turns before can stay
+EXCERPT_SHARE = 0.6  # of the free tokens, so that earlier turns still fit
 USUAL_TOKEN = 3  # characters
-LONGEST_TOKEN = 16  # characters; with it, a text far too long is known without tokenising it
+LONGEST_TOKEN = 16  # characters; lets us rule out a huge text without tokenising it
 SURE_PARTS, MOST_PARTS = 6, 2048
 
 
@@ -130,7 +130,7 @@ class Attachments:
         waiting = []
         for one in sorted(self._all, key=lambda one: len(one.document.text)):
             if (id := one.last_shown(chat[start:])) and not one.shown[id][0].of:
-                room -= count(one.shown[id][1])  # it stands whole before an earlier message
+                room -= count(one.shown[id][1])  # it is already in the prompt, whole
             else:
                 waiting.append(one)
         placed = []

@@ -101,7 +101,7 @@ class Conversation:
         return window.fit(self.attachments.woven(events[:end]), receipt, at).prompt.messages, False
 
     def take_back(self, message_id: str, *, instead: str) -> None:
-        """Remove a message, every later turn and what they saved, unless `instead` could not be sent."""
+        """Remove a message, every later turn and what they saved. Raises first if `instead` is too large."""
         events = self.transcript.events()
         row = next((row for row, event in enumerate(events) if event.id == message_id), None)
         if row is None:
@@ -229,7 +229,7 @@ class Conversation:
         return reply
 
     def _erased_since(self, seen: Sequence[Memory | Event]) -> Iterator[str]:
-        """The words that the model read for this reply, and that were forgotten while it wrote."""
+        """The text of this reply's prompt that was erased while the reply was written."""
         with self._bank.held() as memories:
             for old in seen:
                 now = memories.get(old.id) if isinstance(old, Memory) else self._bank.chats.find_event(old.id)

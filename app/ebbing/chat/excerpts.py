@@ -11,8 +11,9 @@ from ebbing.memory.text.sentences import piece_spans
 from ebbing.memory.text.words import terms
 
 MOST_EMBEDDED = 160  # parts for one message; of more, those that share its words are chosen
-STANDS_OUT = 0.15  # how much closer in meaning than the usual part one must be to fit by that alone
-WORDS, RARE = 0.5, 0.1  # the score for having all of a message's words; the most parts that hold a rare word
+STANDS_OUT = 0.15  # a part this much closer in meaning than the median fits without a shared word
+WORDS = 0.5  # added to the score of a part that has all of the message's words
+RARE = 0.1  # a word is rare if at most this share of the parts has it
 GAP = "\n[…]\n"
 
 
@@ -29,7 +30,7 @@ class Excerpts:
         return len(self._spans)
 
     def fitting(self, message: str) -> list[int]:
-        """The parts that bear on it, best first, each with its neighbours. For "summarise", none."""
+        """The parts that match, best first, each with its neighbours. "Summarise this" matches none."""
         shared, telling = np.zeros(len(self)), np.zeros(len(self), dtype=bool)
         rarities = {word: self._postings.rarity(word, len(self)) for word in terms(message)}
         for word, rarity in rarities.items():
@@ -52,13 +53,13 @@ class Excerpts:
         return list(dict.fromkeys(around))
 
     def spread(self) -> list[int]:
-        """Every part, in an order of which any start is spread over the whole: 0, 1/2, 1/4, 3/4 and so on."""
+        """Every part, ordered so that the first few sample the whole: the ends, then 1/2, 1/4, 3/4…"""
         levels = (range(1, 2**level, 2) for level in range(len(self).bit_length() + 1))
         rows = (len(self) * odd // 2**level for level, odds in enumerate(levels) for odd in odds)
         return list(dict.fromkeys([0, len(self) - 1, *rows]))
 
     def joined(self, rows: Iterable[int]) -> str:
-        """In the document's order, with a mark for each gap."""
+        """The text of these parts, in the document's order, with a mark for each gap."""
         chosen = set(rows)
         runs: list[Span] = []
         for row in sorted(chosen):

@@ -42,7 +42,7 @@ def read_bytes(data: bytes, name: str) -> Document:
 def _pdf_text(data: bytes, name: str) -> str:
     import pypdf
 
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it warns of every flaw that it gets past
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it logs even the flaws that it recovers from
     text = ""
     try:
         for page in pypdf.PdfReader(io.BytesIO(data)).pages:

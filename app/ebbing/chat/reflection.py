@@ -40,7 +40,7 @@ def reflect(
     """Write the days that are missing or out of date, the latest first, and say how many.
 
     An entry is not rewritten while its day has a message within `quiet_for`. With no model, key sentences
-    stand throughout.
+    are used in place of its summaries.
     """
     writer = _Writer(bank, model, stop or threading.Event())
     days = _stale_days(bank, moment() - quiet_for if quiet_for else None)
@@ -51,7 +51,7 @@ def reflect(
             written += 1
             if progress:
                 progress(written, len(days))
-            if written == RECENT_ENTRIES:  # a long import needn't be read to its end for a portrait
+            if written == RECENT_ENTRIES:  # after a long import, write the portrait early
                 writer.write_overall()
         writer.write_overall()
     return written
@@ -151,7 +151,7 @@ class _Writer:
                 self._bank.journal.write(kind, "\n".join(lines), sources, day=day, covers=covers)
 
     def _fitting(self, lines: Sequence[str]) -> list[str]:
-        """As many key lines as take half the context at most, at the worst rate of a token a byte."""
+        """The key lines that fit in half the context, even if every byte is a token."""
         budget = (self._model.context_size if self._model else self._bank.settings.context_size) // 2
         lines = list(dict.fromkeys(lines))
         while len(lines) > MOST_SOURCES or (len(lines) > 1 and len("".join(lines).encode()) > budget):

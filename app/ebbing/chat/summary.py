@@ -13,7 +13,7 @@ LONGEST_LINE = 160
 
 
 def summarise(bank: MemoryBank, summary: str, dropped: Sequence[Event], most: int) -> str:
-    """At most `most` lines, of which the old summary keeps a share."""
+    """The summary with the dropped turns added: at most `most` lines, shared between old and new."""
     old = [line for line in summary.splitlines() if BLANK not in line]
     said = [line for event in dropped if event.role == "user" for line in _lines(bank, event)]
     new = key_lines(said, most - min(len(old), most // 2))

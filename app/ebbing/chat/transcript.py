@@ -47,7 +47,7 @@ class IncognitoTranscript:
         self.chat_id = new_id()
 
     def events(self, skip: int = 0) -> list[Event]:
-        """A forget can't reach into RAM, so a reply that had a forgotten memory in view is blanked whole."""
+        """An erasure edits only the store, so here a reply whose prompt held erased text is blanked."""
         with self._bank.held() as memories:
             for row, event in enumerate(self._events):
                 if not all(id in memories or self._bank.chats.find_event(id) for id in event.receipt.context):

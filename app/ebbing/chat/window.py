@@ -1,4 +1,4 @@
-"""The part of a chat that fits in the model's context, and what has room beside it."""
+"""The part of a chat that fits in the model's context, and the memories that fit with it."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from ebbing.memory.records import Event, Memory, Receipt
 from ebbing.runtime.chat_model import ChatModel
 
 STANDING_SHARE = 0.25  # of the context, for pins and instructions
-REFILL_SHARE = 0.6  # how full the prompt is after old turns are dropped; a large step spares the cache
+REFILL_SHARE = 0.6  # how full the prompt is after old turns are dropped; each drop means rereading it
 TOKENS_PER_SUMMARY_LINE = 400  # of context
 
 
@@ -88,6 +88,7 @@ class Window:
         return Fitted(moved.word(events, wanted, at), wanted, left_out, moved)
 
     def _moved(self, events: Sequence[Event], wanted: Receipt, at: datetime) -> "Window":
+        """The window after its oldest turns are dropped and summarised."""
         fresh = Window.open(self.bank, self.model, at, self.start, self.opening.summary)
         starts = [row for row, event in enumerate(events) if event.role == "user"][::-1]
         fitting = bisect_right(

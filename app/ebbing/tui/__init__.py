@@ -27,7 +27,7 @@ def run_app(launch: Launch) -> Launch | None:
     if not os.isatty(0):
         raise InputError("The app needs a terminal. In a script or a pipe, use: ebbing ask TEXT")
     running.run()
-    gc.freeze()  # or the interpreter would walk every object again before it exits
+    gc.freeze()  # skips a slow garbage collection at exit
     if running.failure:
         raise running.failure
     return running.return_value

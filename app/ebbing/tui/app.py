@@ -1,4 +1,4 @@
-"""The application: its theme and palette, how it starts and ends, and who answers the screens' messages."""
+"""The application: its theme and palette, its start and end, and the handlers of the screens' messages."""
 
 import asyncio
 import logging
@@ -47,7 +47,7 @@ class EbbingApp(App[Launch]):
 
     def __init__(self, launch: Launch) -> None:
         settings = load_settings(launch.home)
-        check_format(data_folder(launch.home))  # so that a refusal leaves the terminal untouched
+        check_format(data_folder(launch.home))  # fail before Textual takes over the terminal
         super().__init__()
         self.animation_level = "none"  # leave the CPU to the model
         self.failure: BaseException | None = None
@@ -70,7 +70,7 @@ class EbbingApp(App[Launch]):
 
     async def _start(self) -> None:
         await asyncio.sleep(PAINTING_SECONDS)
-        await off_thread(lambda: import_module("ebbing.tui.actions"))  # and with them the controller
+        await off_thread(lambda: import_module("ebbing.tui.actions"))  # this imports the controller too
         from ebbing.tui.actions.locking import watch
         from ebbing.tui.controller import Controller
 
@@ -139,7 +139,7 @@ class EbbingApp(App[Launch]):
         self.with_controller(lambda controller: controller.resume(message.chat_id, message.event_id))
 
     def _handle_exception(self, error: Exception) -> None:
-        """Textual's own report prints every local variable, the user's words among them."""
+        """Hide Textual's crash report, which prints local variables and so the user's words."""
         self.failure = self.failure or (error.error if isinstance(error, WorkerFailed) else error)
         super()._handle_exception(error)
         self._exit_renderables.clear()

@@ -74,7 +74,7 @@ class Backend:
         self.conversation = Conversation(self.assistant, incognito=self.conversation.incognito)
 
     def change_settings(self, changes: dict[str, object]) -> None:
-        """Save them and put them to use. The chat goes on."""
+        """Save the changes and apply them. The chat goes on."""
         save_settings(self.bank.home, **changes)
         old, new = self.bank.settings, load_settings(self.bank.home)
         self.bank.settings = new
@@ -98,7 +98,7 @@ class Backend:
         self._reread_chat()
 
     def _start_models(self) -> None:
-        """Side by side, each in its own process."""
+        """Begin loading both models in the background."""
         if not self.lack:
             preload(self.assistant.model.load)
             preload(self.bank.embedder.load)

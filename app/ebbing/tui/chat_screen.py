@@ -98,7 +98,7 @@ class ChatScreen(Screen[None]):
 
     @contextmanager
     def stoppable(self) -> Iterator[threading.Event]:
-        """Offer Esc while the body runs. The key sets the event."""
+        """While the body runs, Esc is shown in the key bar and sets the event."""
         self._stops.add(stop := threading.Event())
         self.refresh_bindings()
         try:
@@ -158,7 +158,7 @@ class ChatScreen(Screen[None]):
         self.composer.focus()
 
     def action_next_part(self) -> None:
-        """Straight to the list, where the keys are, rather than to its search box."""
+        """Tab goes from the input to the list of memories, and skips its search box."""
         if self.composer.has_focus and self.side.display and (panes := self.side.query("MemoryPane")):
             panes.first().focus()
         else:

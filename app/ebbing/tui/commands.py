@@ -1,4 +1,4 @@
-"""The one table behind slash commands, the palette and help. Each runs its namesake in `actions`."""
+"""The one table behind slash commands, the palette and help. `actions` has a function for each."""
 
 import difflib
 import re

@@ -15,7 +15,7 @@ USUAL_EDITORS = ("notepad",) if sys.platform == "win32" else ("nano", "vi")
 
 
 def edited(text: str) -> str:
-    """Blocks until the editor ends. Its file is in a private folder, which goes with any swap files in it."""
+    """Blocks until the editor ends. The file is in a private folder, deleted with any swap files."""
     chosen = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
     if not (editor := chosen or next(filter(shutil.which, USUAL_EDITORS), "")):
         raise InputError("No editor was found. Name one in the variable EDITOR.")

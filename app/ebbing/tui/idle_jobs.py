@@ -18,7 +18,7 @@ from ebbing.tui.work import off_thread, show_error
 TICK_SECONDS = 1.0
 INDEX_AFTER, SWEEP_AFTER, REFLECT_AFTER = 3.0, 10.0, 60.0  # seconds without a key or a reply
 REPEAT_SECONDS = 600.0
-QUIET_DAY = timedelta(minutes=10)  # a day's journal entry waits for this much silence
+QUIET_DAY = timedelta(minutes=10)  # a journal entry is rewritten only this long after its last message
 
 
 @dataclass
@@ -45,6 +45,7 @@ class IdleJobs:
         self._stop.set()
 
     def renew(self) -> None:
+        """After a turn: count idle time from now, and make the jobs that follow turns due again."""
         self._busy_at = time.monotonic()
         for job in self._jobs:
             if job.follows_turns:

@@ -17,4 +17,4 @@ class Launch:
     home: Path | None = None
     tour: Sequence["TourStep"] = ()
     passphrase: str | None = field(default=None, repr=False)
-    chat_id: str | None = None  # to go on with, if it was stored
+    chat_id: str | None = None  # the chat to resume, if it was stored

@@ -1,4 +1,4 @@
-"""Markdown set as lines of cells. It can only draw: no HTML, no escape codes, no link that opens."""
+"""Renders Markdown as terminal lines. HTML and escape codes show as text, and no link opens."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -15,7 +15,7 @@ from ebbing.tui.typesetter import Typesetter
 from ebbing.tui.wording import marked
 
 CODE = ("fence", "code_block")
-UNSETTLED = 2  # the blocks that more text can change: "2" after a list is a paragraph, and "2." an item
+UNSETTLED = 2  # last blocks, which more text can change: "2" after a list becomes an item with its "."
 _LINE_END = re.compile(r"\r\n?|\n")
 
 

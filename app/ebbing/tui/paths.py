@@ -4,11 +4,11 @@ import os
 from contextlib import suppress
 from itertools import islice
 
-MOST_READ, MOST_SHOWN = 5000, 50  # entries of a folder; it is read between two keys
+MOST_READ, MOST_SHOWN = 5000, 50  # entries of a folder, which is listed again for each key
 
 
 def path_choices(typed: str) -> list[str]:
-    """The paths that start so, a folder's ending in a slash. A hidden one shows once its dot is typed."""
+    """The paths that start with `typed`. A folder ends in a slash; a hidden file needs its dot typed."""
     folder, start = os.path.split(typed)
     with suppress(OSError, ValueError), os.scandir(os.path.expanduser(folder) or ".") as entries:  # noqa: PTH111
         names = [

@@ -101,7 +101,7 @@ class Presenter:
             await self.screen.transcript.add(view)
 
     def progress(self, what: str, is_running: Callable[[], bool]) -> Callable[[int, int], None]:
-        """Shows a count in the status bar, from any thread."""
+        """A callback that shows a count in the status bar. Any thread may call it."""
 
         def show(done: int, total: int) -> None:
             if is_running():  # a report can arrive after the end
@@ -130,7 +130,7 @@ class Presenter:
         screen.composer.set_prompts(await off_thread(backend.prompts))
 
     def _prepare(self) -> None:
-        """Load the models and have them read the chat. A message sent meanwhile needs the same, and waits."""
+        """Load the models and read the chat into the cache. A message sent meanwhile waits for this."""
         status, backend, conversation = self.screen.status, self.backend, self.backend.conversation
         progress = self.progress("re-embedding", lambda: not self.is_prepared)
 

@@ -17,8 +17,8 @@ from ebbing.tui.widgets.turn import TurnView
 from ebbing.tui.work import attempt, off_thread, show_error, tell
 
 SHORTEST_FRAME, LONGEST_FRAME = 0.06, 0.5  # seconds
-SHARE_OF_SPARE_CORE, SHARE_OF_MODELS_CORE = 0.3, 0.04  # the most that a reply may take to draw
-GLANCE = 0.02  # seconds between looks for the first words
+SHARE_OF_SPARE_CORE, SHARE_OF_MODELS_CORE = 0.3, 0.04  # the most CPU that drawing may take
+POLL_SECONDS = 0.02  # between checks for the first words
 
 
 class Sender:
@@ -42,7 +42,7 @@ class Sender:
                     with self._screen.stoppable() as stop:
                         await self._send(outbox.take(), stop)
             if not is_ready:
-                await asyncio.sleep(GLANCE)
+                await asyncio.sleep(POLL_SECONDS)
 
     async def _send(self, unsent: Unsent, stop: threading.Event) -> None:
         view = TurnView(unsent.text)
@@ -96,7 +96,7 @@ class Sender:
         """Draw the steps as they come. A slow frame lengthens the pause, to leave the cores to the model."""
         is_spare = has_spare_core(self._presenter.bank.settings.threads)
         share = SHARE_OF_SPARE_CORE if is_spare else SHARE_OF_MODELS_CORE
-        pause, spent = GLANCE, time.process_time()
+        pause, spent = POLL_SECONDS, time.process_time()
         while not (turn.done() and steps.empty()):
             await asyncio.wait([turn], timeout=pause)
             cost, spent = time.process_time() - spent, time.process_time()
@@ -105,7 +105,7 @@ class Sender:
             for step in news:
                 self._react(step, text)
             is_streaming = news and view.has_words
-            pause = min(max(cost / share, SHORTEST_FRAME), LONGEST_FRAME) if is_streaming else GLANCE
+            pause = min(max(cost / share, SHORTEST_FRAME), LONGEST_FRAME) if is_streaming else POLL_SECONDS
 
     def _react(self, step: Step, text: str) -> None:
         match step:

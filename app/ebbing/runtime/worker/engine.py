@@ -66,7 +66,7 @@ class Engine:
     ) -> None:
         prompt = self._vocabulary.prompt(messages, thinking=self._thinking)
         limit = min(max_tokens, self._room_after(prompt))
-        # The next prompt parts from this one at the cue, as a past reply is shown without its thought.
+        # The next prompt differs from the reply's cue onwards, as a past reply has no thought.
         send(evaluated=self._chat.evaluate(prompt, cancelled, lasting=len(prompt) - self._cue_length))
         reply = Reply(self._chat, self._vocabulary, {**self._sampling, **sampling}, cancelled)
         for text in _trimmed(

@@ -63,7 +63,7 @@ async def watch(controller: Controller) -> None:
             if not is_busy and 0 < bank.settings.lock_after_minutes * 60 < idle:
                 with suppress(InputError):  # another program has removed the passphrase
                     await lock(controller)
-        elif is_new and screen.is_current and not controller.backend.lack:  # not over the choice of a model
+        elif is_new and screen.is_current and not controller.backend.lack:  # a model is chosen first
             is_new = False
             if bank.passphrase.mark_offered():
                 screen.app.notify(OFFER, timeout=OFFER_SECONDS)

@@ -36,7 +36,7 @@ class ModelsScreen(Dialog[str | None]):
     def __init__(self, embedder: str, in_use: str, reason: str, wanted: str = "") -> None:
         self._embedder, self._in_use, self._wanted = embedder, in_use, wanted
         self._names: list[str] = []
-        self._path: str | None = None  # as last typed, so that a slip can be mended
+        self._path: str | None = None  # as last typed, so that a typo can be corrected
         self._cancel = threading.Event()
         self._report = ("", 0, 0)
         self._reason = Label(Content(one_line(reason)), id="reason")
@@ -103,7 +103,7 @@ class ModelsScreen(Dialog[str | None]):
         self.call_later(self._close_when_on_top, ready)
 
     def _close_when_on_top(self, ready: str) -> None:
-        """Help may have been opened during the download."""
+        """Wait for any dialog above this one, such as help opened during the download."""
         if self.app.screen is self:
             self.dismiss(ready)
         else:
@@ -138,7 +138,7 @@ class ModelsScreen(Dialog[str | None]):
             self.hint.update(Content(f"{what}: {in_words(done)} of {in_words(total)} · esc pauses"))
 
     def _explain(self, chosen: str, error: EbbingError) -> None:
-        """The advice for the command line is replaced by the choice on this screen."""
+        """Show the error without its command-line advice, and offer the starter if that may help."""
         reason = without_advice(error)
         if isinstance(error, UnavailableError) and chosen != STARTER:
             reason += " The starter is selected instead: press Enter to try it."

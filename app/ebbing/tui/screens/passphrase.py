@@ -10,7 +10,7 @@ from ebbing.tui.widgets.fields import LineField
 
 
 class PassphraseScreen(Dialog[tuple[str, str] | None]):
-    """Dismisses with the current and new passphrase. One form, so no key can land in the chat."""
+    """Dismisses with the current and new passphrase. In one form, so none of it is typed into the chat."""
 
     DEFAULT_CSS = "PassphraseScreen { .name { width: 12; } Input { width: 1fr; } }"
     BINDINGS = [

@@ -42,7 +42,7 @@ class Composer(TextField):
         self._transcript = transcript
         self._prompts: list[str] = []  # in RAM only, oldest first
         self._shown = Unsent("")  # the message in the input, if it came back or is being edited
-        self._behind: list[Unsent] = []  # returned messages, each of which gets the input in its turn
+        self._behind: list[Unsent] = []  # more returned messages, shown in the input one after another
         self._steps_back = 0
         self._typed = ""  # what was being typed before the first step back
 

@@ -1,4 +1,4 @@
-"""The bottom line: the keys that work now. Textual's Footer stops all drawing to remount a widget a key."""
+"""The bottom line: the keys that work now. Textual's Footer is slow: it remounts a widget per key."""
 
 from itertools import accumulate
 

@@ -50,7 +50,7 @@ class ReceiptView(Widget):
         return Content("\n").join(self._wrapped(self.size.width))
 
     def _wrapped(self, width: int) -> list[Content]:
-        """With each line's sign hanging in the margin."""
+        """The lines, wrapped and indented past the sign that each begins with."""
         rows = []
         for line in self._lines:
             first, *rest = line[SIGN_WIDTH:].wrap(max(width - SIGN_WIDTH, 2))

@@ -69,7 +69,7 @@ class ReplyView(Growing):
             self.refresh()
 
     def _show(self, document: TypesetText) -> None:
-        """Most new words fit on the last line, and need no layout."""
+        """Repaint only the changed lines. A layout is needed only when their number changes."""
         old, self._document = self._lines, document
         if len(old) != len(self._lines):
             self.refresh(layout=True)

@@ -50,7 +50,7 @@ class TranscriptView(VerticalScroll, Growing, can_focus=False):
     is_incognito = var(False, init=False)
 
     class Moved(Message):
-        """Another stretch of the chat is wanted."""
+        """The user asked for earlier or later turns."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -60,7 +60,7 @@ class TranscriptView(VerticalScroll, Growing, can_focus=False):
         self._welcome = Static(WELCOME, id="welcome")
         self._earlier, self._later = Static(id="earlier"), Static(id="later")
         self._sheet = Sheet(self._welcome, self._earlier, self._later)
-        self._held: tuple[TurnView, float] | None = None  # with where the view was last scrolled to
+        self._held: tuple[TurnView, float] | None = None  # a turn kept at the top, and the scroll offset
         self._place: TurnView | None = None  # the turn to keep in view when earlier ones arrive
 
     def compose(self) -> ComposeResult:
@@ -85,7 +85,7 @@ class TranscriptView(VerticalScroll, Growing, can_focus=False):
         self.turns = [view for view in self.turns if view not in gone]
         await self._sheet.remove_children(gone)
         mounted = {view.turn_id: view for view in self.turns}
-        is_arriving = "" in mounted  # stored perhaps, but its view doesn't know its id yet
+        is_arriving = "" in mounted  # a turn being sent: it may be stored before its view has its id
         for row, turn in enumerate(page.turns):
             if not (view := mounted.get(turn.id)):
                 if is_arriving and turn is page.turns[-1]:

@@ -58,7 +58,7 @@ class TurnView(VerticalGroup, Growing):
         yield from (self._message, self._reply, self._note, self._receipt)
 
     async def show(self, turn: StoredTurn, *, erased: bool = False) -> None:
-        """The turn as stored. An erasure takes the thought too, as nothing has checked it for echoes."""
+        """Show the turn as stored. After an erasure the thought is removed: it may quote what was erased."""
         if erased:
             self._left_out, self._thought = (), ""
             await self.query(Collapsible).remove()
