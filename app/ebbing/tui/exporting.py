@@ -16,9 +16,8 @@ from ebbing.tui.work import off_thread, tell
 
 async def export_chat(node: DOMNode, bank: MemoryBank, chat: Chat, where: str = "") -> None:
     suggested = f"chat-{local_day(chat.created_at)}-{chat.id[:6]}.md"
-    if not (
-        chosen := where or await node.app.push_screen_wait(AskLine("Save this chat as", suggested)) or ""
-    ):
+    chosen: str | None = where or await node.app.push_screen_wait(AskLine("Save this chat as", suggested))
+    if not chosen:
         return
     path = as_path(chosen)
     try:

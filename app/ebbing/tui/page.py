@@ -9,7 +9,7 @@ from ebbing.memory.records import Change, Event, Memory
 
 @dataclass(frozen=True)
 class StoredTurn:
-    """A message, its reply and its receipt. An imported or agent's chat may lack either side, or reply twice."""
+    """A message and its reply. An imported or agent's chat may lack either of them, or reply twice."""
 
     message: Event | None
     replies: Sequence[Event] = ()

@@ -34,7 +34,8 @@ async def persona(controller: Controller, name: str) -> None:
     if name and name not in known:
         raise InputError(f"There is no persona {name!r}. The personas are {', '.join(known)}.")
     options = [(_option(each, each == bank.settings.persona), each) for each in known]
-    if chosen := name or await controller.ask(Choose[str]("Persona", options)):
+    chosen: str | None = name or await controller.ask(Choose("Persona", options))
+    if chosen:
         await _apply(controller, {"persona": chosen})
         tell(controller.screen, f"The persona is now {chosen}.")
 
