@@ -1,5 +1,4 @@
 import asyncio
-import threading
 
 from ebbing.errors import ModelError
 from ebbing.tui.read_ahead import PAUSE_SECONDS
@@ -20,15 +19,18 @@ async def test_a_draft_is_read_ahead_and_not_stored_and_a_command_is_not_read(mo
     assert not has_read(model, "tapir") and places_holding(home, "axolotl") == []
 
 
-async def test_keys_do_not_wait_for_a_reading_and_enter_stops_it(model):
-    reading = threading.Event()
+async def test_keys_do_not_wait_for_a_reading_and_a_newer_draft_or_enter_stops_it(model):
+    def until_stopped(messages, stop):
+        model.read_ahead.append(messages)
+        if messages[-1]["role"] == "user":
+            stop.wait(2 * PATIENCE)
+
     async with running() as user:
-        model.warm = lambda messages, stop: reading.set() or stop.wait(2 * PATIENCE)
+        model.warm = until_stopped
         await user.press(*"one ")
-        await user.until(reading.is_set)
+        await user.until(lambda: has_read(model, "one"))
         await user.press(*"two")
-        await user.sees("one two")
-        model.warm = lambda messages, stop: None
+        await user.until(lambda: has_read(model, "one two"))
         await user.press("enter")
         await user.reads("one two Noted.")
 

@@ -2,31 +2,38 @@
 
 import asyncio
 import threading
+import time
 from contextlib import suppress
 from functools import partial
 
 from ebbing.errors import EbbingError
 from ebbing.tui.presenter import Presenter
-from ebbing.tui.work import off_thread
+from ebbing.tui.work import attempt, off_thread
 
-PAUSE_SECONDS = 0.2
+PAUSE_SECONDS = 0.15
 RETRY_SECONDS = 30.0
 
 
 async def read_ahead(presenter: Presenter) -> None:
-    """Read after each word or pause, one reading at a time. What is typed meanwhile goes into the next."""
-    composer, backend = presenter.screen.composer, presenter.backend
+    """Begin a reading after each word or pause. It stops the one before, whose draft is out of date."""
+    composer, backend, retry_at = presenter.screen.composer, presenter.backend, 0.0
+
+    async def read(stop: threading.Event) -> None:
+        nonlocal retry_at
+        async with presenter.turn_lock:
+            can_read = presenter.is_prepared and not backend.lack and time.monotonic() >= retry_at
+            if can_read and not (stop.is_set() or presenter.screen.outbox.waiting):
+                try:
+                    await off_thread(partial(backend.conversation.read_ahead, composer.draft, stop))
+                except EbbingError:  # sending reports it; don't load a broken model again for every word
+                    retry_at = time.monotonic() + RETRY_SECONDS
+
     while await composer.changed.wait():
         composer.changed.clear()
         if not composer.text or composer.text[-1].isalnum():
             with suppress(TimeoutError):
                 await asyncio.wait_for(composer.changed.wait(), PAUSE_SECONDS)
                 continue
-        presenter.stop_reading = stop = threading.Event()
-        try:
-            async with presenter.turn_lock:
-                is_busy = stop.is_set() or presenter.screen.outbox.waiting or not presenter.is_prepared
-                if not (is_busy or backend.lack):
-                    await off_thread(partial(backend.conversation.read_ahead, composer.draft, stop))
-        except EbbingError:  # sending reports it; don't load a broken model again for every word
-            await asyncio.sleep(RETRY_SECONDS)
+        presenter.stop_reading.set()
+        presenter.stop_reading = threading.Event()
+        attempt(presenter.screen, partial(read, presenter.stop_reading))
