@@ -6,6 +6,7 @@ import pytest
 from textual import events
 from textual.app import App
 
+from ebbing.tui.dialogs import Confirm
 from ebbing.tui.widgets.fields import LineField, TextField
 from tests.tui.driving import Held, running
 
@@ -83,3 +84,22 @@ async def test_the_key_bar_follows_the_app_and_can_be_clicked(model):
 async def test_the_key_bar_leaves_out_a_key_that_has_no_room(model):
     async with running(size=(28, 24)) as user:
         assert user.lines[-1].rstrip() == "f1 Help  f2 Memories"
+
+
+async def test_a_completion_can_be_clicked(model):
+    async with running() as user:
+        await user.press(*"/re")
+        await user.clicks("/remember")
+        await user.until(lambda: user.draft == "/remember ")
+
+
+async def test_a_question_takes_enter_or_a_click(model):
+    async with running() as user:
+        answers = []
+        await user.app.push_screen(Confirm("Sure?", "Do it"), answers.append)
+        await user.sees("Sure?")
+        await user.press("enter")
+        await user.until(lambda: answers)
+        await user.app.push_screen(Confirm("Really?", "Do it"), answers.append)
+        await user.clicks("Cancel (esc)")
+        await user.until(lambda: answers == [True, False])
