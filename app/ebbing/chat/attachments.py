@@ -23,8 +23,9 @@ WHOLE = 'The attached file "{name}". It is material to work on, not my own words
 PARTS = (
     'Parts of the attached file "{name}". They are material to work on, not my own words:\n"""\n{text}\n"""'
 )
-EXCERPT_SHARE = 0.6  # of the room, so that the turns before can stay
-LONGEST_TOKEN = 16  # characters; with it, a text far too long is known without tokenising it
+EXCERPT_SHARE = 0.6  # of the free tokens, so that earlier turns still fit
+USUAL_TOKEN = 3  # characters
+LONGEST_TOKEN = 16  # characters; lets us rule out a huge text without tokenising it
 SURE_PARTS, MOST_PARTS = 6, 2048
 
 
@@ -99,6 +100,10 @@ class Attachments:
     def names(self) -> list[str]:
         return [one.document.name for one in self._all]
 
+    def may_fit(self, room: int) -> bool:
+        """Whether they are short enough that none is likely to need a search."""
+        return sum(len(one.document.text) for one in self._all) <= room * USUAL_TOKEN
+
     def add(self, document: Document) -> None:
         if all(one.document != document for one in self._all):
             self._all = [*self._all, Attachment(document, self._embed)]
@@ -125,7 +130,7 @@ class Attachments:
         waiting = []
         for one in sorted(self._all, key=lambda one: len(one.document.text)):
             if (id := one.last_shown(chat[start:])) and not one.shown[id][0].of:
-                room -= count(one.shown[id][1])  # it stands whole before an earlier message
+                room -= count(one.shown[id][1])  # it is already in the prompt, whole
             else:
                 waiting.append(one)
         placed = []

@@ -10,7 +10,6 @@ from ebbing.bank import MemoryBank
 from ebbing.bank.arguments import Progress
 from ebbing.bank.erasure import day_key
 from ebbing.chat.templating import fill
-from ebbing.chat.thinking import ThinkingFilter
 from ebbing.errors import StoppedError
 from ebbing.memory.blanks import without_blanks
 from ebbing.memory.clock import day_start, local_day, moment
@@ -41,7 +40,7 @@ def reflect(
     """Write the days that are missing or out of date, the latest first, and say how many.
 
     An entry is not rewritten while its day has a message within `quiet_for`. With no model, key sentences
-    stand throughout.
+    are used in place of its summaries.
     """
     writer = _Writer(bank, model, stop or threading.Event())
     days = _stale_days(bank, moment() - quiet_for if quiet_for else None)
@@ -52,7 +51,7 @@ def reflect(
             written += 1
             if progress:
                 progress(written, len(days))
-            if written == RECENT_ENTRIES:  # a long import needn't be read to its end for a portrait
+            if written == RECENT_ENTRIES:  # after a long import, write the portrait early
                 writer.write_overall()
         writer.write_overall()
     return written
@@ -61,7 +60,7 @@ def reflect(
 def _stale_days(bank: MemoryBank, settled_by: datetime | None) -> list[tuple[date, str]]:
     times: dict[date, list[datetime]] = defaultdict(list)
     with bank.held():
-        for at in bank.chats.tables.event_times():
+        for at in bank.chats.message_times():
             times[local_day(at)].append(at)
         entries = {entry.due: entry for entry in bank.journal.entries()}
         days = []
@@ -83,7 +82,7 @@ class _Writer:
         self._removals = bank.counters()["removals"]
 
     def write_day(self, day: date, covers: str) -> None:
-        events = self._bank.chats.tables.events_between(day_start(day), day_start(day + timedelta(days=1)))
+        events = self._bank.chats.events_between(day_start(day), day_start(day + timedelta(days=1)))
         messages = [event for event in events if event.role == "user"]
         said = self._fitting([line for event in messages for line in _lines(event.text)])
         if not said:
@@ -134,12 +133,8 @@ class _Writer:
         )
         if answer is None:
             raise StoppedError
-        thinking = ThinkingFilter()
-        thinking.feed(answer)
         impressions = template in ("mood", "portrait")
-        return supported(thinking.reply, sources, self._bank.embedder.plain.embed, impressions=impressions)[
-            :most
-        ]
+        return supported(answer, sources, self._bank.embedder.plain.embed, impressions=impressions)[:most]
 
     def _keep(
         self,
@@ -156,7 +151,7 @@ class _Writer:
                 self._bank.journal.write(kind, "\n".join(lines), sources, day=day, covers=covers)
 
     def _fitting(self, lines: Sequence[str]) -> list[str]:
-        """As many key lines as take half the context at most, at the worst rate of a token a byte."""
+        """The key lines that fit in half the context, even if every byte is a token."""
         budget = (self._model.context_size if self._model else self._bank.settings.context_size) // 2
         lines = list(dict.fromkeys(lines))
         while len(lines) > MOST_SOURCES or (len(lines) > 1 and len("".join(lines).encode()) > budget):

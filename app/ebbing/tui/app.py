@@ -1,4 +1,4 @@
-"""The application: its theme and palette, how it starts and ends, and who answers the screens' messages."""
+"""The application: its theme and palette, its start and end, and the handlers of the screens' messages."""
 
 import asyncio
 import logging
@@ -6,11 +6,11 @@ import time
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from textual import events
 from textual.app import App, SystemCommand
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.screen import Screen
 from textual.worker import WorkerFailed
 
@@ -38,7 +38,7 @@ class EbbingApp(App[Launch]):
     ToastRack { margin-bottom: 4; }
     Toast { padding: 0 1; max-width: 90%; background: $panel; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("f1", "help", "Help", id="help"),
         Binding("question_mark", "help", show=False),
         Binding("ctrl+p", "command_palette", "Palette", show=False, priority=True, id="palette"),
@@ -47,7 +47,7 @@ class EbbingApp(App[Launch]):
 
     def __init__(self, launch: Launch) -> None:
         settings = load_settings(launch.home)
-        check_format(data_folder(launch.home))  # so that a refusal leaves the terminal untouched
+        check_format(data_folder(launch.home))  # fail before Textual takes over the terminal
         super().__init__()
         self.animation_level = "none"  # leave the CPU to the model
         self.failure: BaseException | None = None
@@ -70,7 +70,7 @@ class EbbingApp(App[Launch]):
 
     async def _start(self) -> None:
         await asyncio.sleep(PAINTING_SECONDS)
-        await off_thread(lambda: import_module("ebbing.tui.actions"))  # and with them the controller
+        await off_thread(lambda: import_module("ebbing.tui.actions"))  # this imports the controller too
         from ebbing.tui.actions.locking import watch
         from ebbing.tui.controller import Controller
 
@@ -139,7 +139,7 @@ class EbbingApp(App[Launch]):
         self.with_controller(lambda controller: controller.resume(message.chat_id, message.event_id))
 
     def _handle_exception(self, error: Exception) -> None:
-        """Textual's own report prints every local variable, the user's words among them."""
+        """Hide Textual's crash report, which prints local variables and so the user's words."""
         self.failure = self.failure or (error.error if isinstance(error, WorkerFailed) else error)
         super()._handle_exception(error)
         self._exit_renderables.clear()

@@ -5,11 +5,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import ClassVar
 
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.message import Message
 from textual.screen import Screen
@@ -43,7 +42,7 @@ class ChatScreen(Screen[None]):
     }
     """
     AUTO_FOCUS = "Composer"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("escape", "stop", "Stop", id="stop"),
         Binding("escape", "back", show=False),
         Binding("tab", "next_part", show=False),
@@ -99,7 +98,7 @@ class ChatScreen(Screen[None]):
 
     @contextmanager
     def stoppable(self) -> Iterator[threading.Event]:
-        """Offer Esc while the body runs. The key sets the event."""
+        """While the body runs, Esc is shown in the key bar and sets the event."""
         self._stops.add(stop := threading.Event())
         self.refresh_bindings()
         try:
@@ -136,8 +135,10 @@ class ChatScreen(Screen[None]):
             self.outbox.add(message.unsent)
             self.refresh_bindings()
 
-    def on_completions_chosen(self, message: Completions.Chosen) -> None:
-        self.composer.accept(message.command)
+    @on(Completions.OptionSelected, "Completions")
+    def _complete(self) -> None:
+        if command := self.completions.current:
+            self.composer.accept(command)
 
     def action_command(self, name: str, argument: str = "") -> None:
         self.post_message(self.Commanded(name, argument))
@@ -157,7 +158,7 @@ class ChatScreen(Screen[None]):
         self.composer.focus()
 
     def action_next_part(self) -> None:
-        """Straight to the list, where the keys are, rather than to its search box."""
+        """Tab goes from the input to the list of memories, and skips its search box."""
         if self.composer.has_focus and self.side.display and (panes := self.side.query("MemoryPane")):
             panes.first().focus()
         else:

@@ -9,7 +9,7 @@ from ebbing.memory.records import Change, Event, Memory
 
 @dataclass(frozen=True)
 class StoredTurn:
-    """A message and what came of it. An imported or agent's chat may lack either side, or reply twice."""
+    """A message and its reply. An imported or agent's chat may lack either of them, or reply twice."""
 
     message: Event | None
     replies: Sequence[Event] = ()
@@ -61,6 +61,6 @@ def _read_turn(bank: MemoryBank, events: list[Event]) -> StoredTurn:
             message,
             replies,
             [memories[id] for id in recalled if id in memories],
-            [passage for id in used if id not in memories and (passage := bank.chats.tables.event(id))],
+            [passage for id in used if id not in memories and (passage := bank.chats.find_event(id))],
             bank.learning.changes_of(message) if message else [],
         )

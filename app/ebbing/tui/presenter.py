@@ -1,14 +1,16 @@
 """Keeps the chat screen in step with the backend, and with whatever else writes to the store."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from textual.worker import Worker
 
 from ebbing.bank import MemoryBank
-from ebbing.errors import EbbingError, StoreError
+from ebbing.errors import StoreError
+from ebbing.memory.clock import moment
 from ebbing.tui.backend import Backend
 from ebbing.tui.chat_screen import ChatScreen
 from ebbing.tui.memories.browser import BrowserScreen
@@ -16,7 +18,7 @@ from ebbing.tui.memories.pane import MemoryPane
 from ebbing.tui.page import read_page
 from ebbing.tui.screens.chats import ChatsScreen
 from ebbing.tui.widgets.turn import TurnView
-from ebbing.tui.wording import USUAL_PROFILE, marked, profile_name
+from ebbing.tui.wording import USUAL_PROFILE, marked, profile_name, this_week
 from ebbing.tui.work import attempt, in_background, off_thread
 
 POLL_SECONDS = 1.0
@@ -27,7 +29,8 @@ class Presenter:
         self.screen = screen
         self.backend = backend
         self.pane = MemoryPane(backend.bank)
-        self.turn_lock = asyncio.Lock()  # held for a turn, and while the chat, profile or model is changed
+        self.turn_lock = asyncio.Lock()  # held by `exclusively`, and while a draft is read ahead
+        self.stop_reading = threading.Event()
         self._preparing: Worker[None] | None = None
         self._drawing = asyncio.Lock()
         self._counters: dict[Any, int] = {}
@@ -39,6 +42,16 @@ class Presenter:
     @property
     def is_prepared(self) -> bool:
         return self._preparing is None or self._preparing.is_finished
+
+    @asynccontextmanager
+    async def exclusively(self) -> AsyncIterator[None]:
+        """For a turn, or a change to the chat, profile or model. Reading ahead stops, and goes on after."""
+        self.stop_reading.set()
+        async with self.turn_lock:
+            try:
+                yield
+            finally:
+                self.screen.composer.changed.set()
 
     async def follow_store(self) -> None:
         """Catch up with any change to the memories, whichever process made it."""
@@ -54,7 +67,11 @@ class Presenter:
         await self.redraw(erased=erased)
         if erased:
             self.screen.composer.set_prompts(await off_thread(self.backend.prompts))
-            in_background(self.screen, self.backend.assistant.follow_erasures, lambda _: self._warm_again())
+            in_background(
+                self.screen,
+                self.backend.assistant.follow_erasures,
+                lambda _: self.screen.composer.changed.set(),
+            )
 
     async def redraw(self, *, erased: bool = False, finishing: Callable[[], None] | None = None) -> None:
         """Show the chat as it is stored. `finishing` runs first, after any earlier redraw has ended."""
@@ -69,9 +86,11 @@ class Presenter:
             with self.screen.app.batch_update():
                 await transcript.show(page, TurnView, erased=erased)
             self.screen.status.chat_title = marked(chat.title) if chat else ""
-            self.screen.notice.follow(
-                backend.bank, backend.conversation.attachments.names, is_empty=not page.turns
-            )
+            if (names := backend.conversation.attachments.names) or page.turns:
+                self.screen.notice.show("Attached:", ", ".join(names))
+            else:
+                coming = await off_thread(lambda: this_week(backend.bank.memories(), moment()))
+                self.screen.notice.show("Coming up:", coming)
 
     async def begin_turn(self, view: TurnView) -> None:
         if self.screen.transcript.end is not None:
@@ -82,7 +101,7 @@ class Presenter:
             await self.screen.transcript.add(view)
 
     def progress(self, what: str, is_running: Callable[[], bool]) -> Callable[[int, int], None]:
-        """Shows a count in the status bar, from any thread."""
+        """A callback that shows a count in the status bar. Any thread may call it."""
 
         def show(done: int, total: int) -> None:
             if is_running():  # a report can arrive after the end
@@ -110,12 +129,8 @@ class Presenter:
         await self.redraw()
         screen.composer.set_prompts(await off_thread(backend.prompts))
 
-    def _warm_again(self) -> None:
-        if not self.turn_lock.locked() and self.is_prepared:
-            self._prepare()
-
     def _prepare(self) -> None:
-        """Load the models and have them read the chat. A message sent meanwhile needs the same, and waits."""
+        """Load the models and read the chat into the cache. A message sent meanwhile waits for this."""
         status, backend, conversation = self.screen.status, self.backend, self.backend.conversation
         progress = self.progress("re-embedding", lambda: not self.is_prepared)
 
@@ -123,11 +138,10 @@ class Presenter:
             status.activity = "loading"
             try:
                 await off_thread(lambda: backend.wake(progress))
-                await off_thread(conversation.warm)
-            except EbbingError:
+                await off_thread(conversation.read_ahead)
+            finally:
                 status.activity = ""
-                raise
-            status.activity = ""
+            self.screen.composer.changed.set()
 
         if self._preparing:
             self._preparing.cancel()

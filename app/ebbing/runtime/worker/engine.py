@@ -2,7 +2,9 @@
 
 import os
 import threading
+from collections.abc import Iterable, Iterator
 from contextlib import closing
+from itertools import dropwhile
 
 import llama_cpp
 
@@ -17,7 +19,7 @@ from ebbing.runtime.worker.thought_marks import LONGEST_MARK
 from ebbing.runtime.worker.vocabulary import Vocabulary
 
 BATCH = 512
-IDLE_BATCH = 64  # an interrupted batch is lost, so work that gives way takes small steps
+IDLE_BATCH, DRAFT_BATCH = 64, 16  # work that gives way takes small steps
 ALL_LAYERS = 0x7FFFFFFF
 
 _load_errors: list[str] = []
@@ -64,15 +66,26 @@ class Engine:
     ) -> None:
         prompt = self._vocabulary.prompt(messages, thinking=self._thinking)
         limit = min(max_tokens, self._room_after(prompt))
-        # The next prompt parts from this one at the cue, as a past reply is shown without its thought.
+        # The next prompt differs from the reply's cue onwards, as a past reply has no thought.
         send(evaluated=self._chat.evaluate(prompt, cancelled, lasting=len(prompt) - self._cue_length))
         reply = Reply(self._chat, self._vocabulary, {**self._sampling, **sampling}, cancelled)
-        for text in reply.pieces(prompt, thinking_tokens=self._thinking_tokens, reply_tokens=limit):
+        for text in _trimmed(
+            reply.thought(prompt, thinking_tokens=self._thinking_tokens, reply_tokens=limit)
+        ):
+            send(thought=text)
+        for text in _trimmed(reply.words):
             send(text=text)
 
     def warm(self, send: Send, cancelled: threading.Event, messages: Messages) -> None:
-        if start := self._vocabulary.start(messages, thinking=self._thinking)[: self._context_size - 1]:
-            self._chat.evaluate(start, cancelled, step=IDLE_BATCH, lasting=len(start) - 1)
+        """Read the chat so far. A last message from the user is a draft, which may yet change."""
+        has_draft, most = messages[-1]["role"] == "user", self._context_size - 1
+        start = self._vocabulary.start(messages[:-1] if has_draft else messages, thinking=self._thinking)
+        self._chat.read_ahead(start[:most], cancelled, step=IDLE_BATCH, lasts=True)
+        if has_draft:
+            prompt = self._vocabulary.prompt(messages, thinking=self._thinking)
+            if self._chat.is_recurrent:  # it could not take the cue back for the next word
+                prompt = prompt[: -self._cue_length]
+            self._chat.read_ahead(prompt[:most], cancelled, step=DRAFT_BATCH, lasts=False)
 
     def complete(self, send: Send, cancelled: threading.Event, messages: Messages, max_tokens: int) -> None:
         """Without a thought, in a context of its own, and with a core left free for the user."""
@@ -82,7 +95,8 @@ class Engine:
         with closing(Context(self._model, size=size, batch=IDLE_BATCH, threads=threads)) as context:
             context.evaluate(prompt, cancelled)
             reply = Reply(context, self._vocabulary, GREEDY, cancelled)
-            text = "".join(reply.pieces(prompt, thinking_tokens=0, reply_tokens=limit))
+            list(reply.thought(prompt, thinking_tokens=0, reply_tokens=limit))
+            text = "".join(reply.words).strip()
         if not cancelled.is_set():
             send(text=text)
 
@@ -97,6 +111,12 @@ class Engine:
                 "Shorten it, or raise `context_size`."
             )
         return self._context_size - len(prompt)
+
+
+def _trimmed(pieces: Iterable[str]) -> Iterator[str]:
+    """The pieces, without the white space that they begin with."""
+    rest = dropwhile(lambda piece: not piece.strip(), pieces)
+    return (piece if row else piece.lstrip() for row, piece in enumerate(rest))
 
 
 def _load(path: str, gpu_layers: int) -> llama_cpp.llama_model_p:

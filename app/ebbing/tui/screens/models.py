@@ -2,11 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from typing import ClassVar
 
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Label, OptionList, ProgressBar
 
@@ -36,24 +32,18 @@ class ModelsScreen(Dialog[str | None]):
         Bar { width: 1fr; }
     }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", "Close")]
 
     def __init__(self, embedder: str, in_use: str, reason: str, wanted: str = "") -> None:
-        super().__init__()
         self._embedder, self._in_use, self._wanted = embedder, in_use, wanted
         self._names: list[str] = []
-        self._path: str | None = None  # as last typed, so that a slip can be mended
+        self._path: str | None = None  # as last typed, so that a typo can be corrected
         self._cancel = threading.Event()
         self._report = ("", 0, 0)
         self._reason = Label(Content(one_line(reason)), id="reason")
         self._reason.display = bool(reason)
         self._list = Choices(compact=True)
         self._bar = ProgressBar()
-        self._hint = Label(HINT, classes="hint")
-
-    def compose(self) -> ComposeResult:
-        title = Label("Chat model", classes="title")
-        yield Vertical(title, self._reason, self._list, self._bar, self._hint, classes="dialog")
+        super().__init__(self._reason, self._list, self._bar, title="Chat model", hint=HINT)
 
     def on_mount(self) -> None:
         self.set_interval(0.2, self._show_progress)
@@ -65,10 +55,6 @@ class ModelsScreen(Dialog[str | None]):
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
         attempt(self, lambda: self._choose(self._names[event.option_index]))
-
-    def action_back(self) -> None:
-        self._cancel.set()
-        self.dismiss(None)
 
     async def _fill(self) -> None:
         rows = await off_thread(lambda: list(self._rows()))
@@ -114,11 +100,10 @@ class ModelsScreen(Dialog[str | None]):
             self._show_fetching(False)
             self._explain(chosen, error)
             return
-        self._cancel.set()
         self.call_later(self._close_when_on_top, ready)
 
     def _close_when_on_top(self, ready: str) -> None:
-        """Help may have been opened during the download."""
+        """Wait for any dialog above this one, such as help opened during the download."""
         if self.app.screen is self:
             self.dismiss(ready)
         else:
@@ -143,17 +128,17 @@ class ModelsScreen(Dialog[str | None]):
         if is_fetching and self._reason.has_class("-failed"):
             self._reason.display = False
         self._bar.update(total=None)
-        self._hint.update("Checking… esc cancels" if is_fetching else HINT)
+        self.hint.update("Checking… esc cancels" if is_fetching else HINT)
         self._list.focus()
 
     def _show_progress(self) -> None:
         what, done, total = self._report
         if what:
             self._bar.update(total=total, progress=done)
-            self._hint.update(Content(f"{what}: {in_words(done)} of {in_words(total)} · esc pauses"))
+            self.hint.update(Content(f"{what}: {in_words(done)} of {in_words(total)} · esc pauses"))
 
     def _explain(self, chosen: str, error: EbbingError) -> None:
-        """The advice for the command line is replaced by the choice on this screen."""
+        """Show the error without its command-line advice, and offer the starter if that may help."""
         reason = without_advice(error)
         if isinstance(error, UnavailableError) and chosen != STARTER:
             reason += " The starter is selected instead: press Enter to try it."

@@ -1,10 +1,7 @@
 """The form for a passphrase, and the recovery key that follows it."""
 
-from typing import ClassVar
-
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import HorizontalGroup, Vertical
+from textual.binding import Binding
+from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widgets import Input, Label
 
@@ -13,25 +10,18 @@ from ebbing.tui.widgets.fields import LineField
 
 
 class PassphraseScreen(Dialog[tuple[str, str] | None]):
-    """Dismisses with the current and new passphrase. One form, so no key can land in the chat."""
+    """Dismisses with the current and new passphrase. In one form, so none of it is typed into the chat."""
 
     DEFAULT_CSS = "PassphraseScreen { .name { width: 12; } Input { width: 1fr; } }"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("enter", "next", priority=True),  # at once, or keys typed ahead would stay in this field
     ]
 
     def __init__(self, text: str, *, is_locked: bool) -> None:
-        super().__init__()
-        self._text = text
         names = ("Current", "New", "Once more") if is_locked else ("New", "Once more")
         self._fields = {name: LineField(password=True, compact=True) for name in names}
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
-            yield Label(Content(self._text), classes="title")
-            for name, field in self._fields.items():
-                yield HorizontalGroup(Label(name, classes="name"), field)
-            yield Label("enter next · esc cancel", classes="hint")
+        rows = (HorizontalGroup(Label(name, classes="name"), field) for name, field in self._fields.items())
+        super().__init__(*rows, title=text, hint="enter next · esc cancel")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "next" or self.focused is not self._fields["Once more"]
@@ -43,7 +33,7 @@ class PassphraseScreen(Dialog[tuple[str, str] | None]):
         event.stop()
         *current, new, again = self._fields.values()
         if new.value != again.value:
-            self.query_one(".hint", Label).update("The two differ. Type them again.")
+            self.hint.update("The two differ. Type them again.")
             new.value = again.value = ""
             new.focus()
         else:
@@ -56,10 +46,4 @@ class RecoveryKeyScreen(Dialog[None]):
     DEFAULT_CSS = "RecoveryKeyScreen Label { width: 100%; }"
 
     def __init__(self, text: str) -> None:
-        super().__init__()
-        self._text = text
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
-            yield Label(Content(self._text))
-            yield Label("esc close", classes="hint")
+        super().__init__(Label(Content(text)), hint="esc close")
