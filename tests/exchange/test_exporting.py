@@ -3,7 +3,7 @@ import errno
 import io
 import json
 import os
-from dataclasses import fields
+import re
 from datetime import date
 
 import pytest
@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from ebbing import MemoryBank
 from ebbing.errors import InputError
-from ebbing.exchange import exporting, jsonl
+from ebbing.exchange import exporting
 from ebbing.exchange.history import ImportHistory
 from ebbing.exchange.items import Broken
 from ebbing.exchange.markdown import chat_markdown, profile_markdown
@@ -97,9 +97,17 @@ def full(bank):
     return bank
 
 
-def test_the_format_has_every_field_of_every_record():
-    for kind, written in jsonl._FIELDS.items():
-        assert set(written) == {field.name for field in fields(kind)} - {"batch", "mode"}
+RELEASED_FIELDS = """type id text said_at created_at updated_at last_recalled_at topics strength pinned kind
+    draw lasting edited due expires_at superseded_by superseded_at review slots sources revisions recalls
+    extra at key event_id chat_id spans replaced_at title summary summarised role author receipt recalled
+    added context masked payload awaiting_extraction name value span"""
+
+
+def test_the_format_keeps_its_released_fields_and_leaves_out_local_ones(full):
+    full.forget(identity("gym"))
+    written = set(re.findall(r'"(\w+)": ', exported(full)))
+    assert set(RELEASED_FIELDS.split()) <= written
+    assert not {"batch", "mode", "event"} & written
 
 
 @pytest.mark.parametrize("forget", [False, True])
@@ -175,6 +183,9 @@ def test_a_newer_version_is_refused(tmp_path):
         {"extra": "{"},
         {"superseded_by": "m"},
         {"type": "dream"},
+        {"id": " "},
+        {"due": "0001-01-01"},
+        {"recalls": ["2024-01-01T00:00:00"]},
     ],
     ids=str,
 )
@@ -184,6 +195,12 @@ def test_a_wrong_value_is_a_broken_record_that_names_its_field(tmp_path, change)
     assert isinstance(broken, Broken)
     assert broken.where.startswith("line 2")
     assert f"`{next(iter(change))}`" in broken.why
+
+
+@pytest.mark.parametrize("key, span", [("k", [5, 2]), ("k", [-1, 2]), ("k", [1]), ("", [0, 0])])
+def test_a_tombstone_without_a_place_is_a_broken_record(tmp_path, key, span):
+    row = {"type": "tombstone", "key": key, "span": span}
+    assert isinstance(read(saved(tmp_path, HEADER + json.dumps(row), "a.jsonl"))[1], Broken)
 
 
 def test_a_message_without_its_chat_is_a_broken_record(tmp_path):

@@ -51,7 +51,7 @@ class Header:
 @dataclass(frozen=True, slots=True)
 class StoredEvent:
     event: Event
-    awaiting_extraction: bool
+    awaiting_extraction: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,153 +1,46 @@
 """ebbing's own export: a header line, then a row of the store on each line.
 
-Files of every released version must stay readable. Add fields with defaults, and never rename one.
+The records' field names are the format, and files of every released version must stay readable. So add
+fields with defaults, and never rename one.
 """
 
 import json
-import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import fields, is_dataclass, replace
 from datetime import UTC, date, datetime
-from typing import Any, get_args
+from functools import cache
+from typing import Any, TypeVar, cast
+
+from pydantic import TypeAdapter, ValidationError
 
 from ebbing.bank.arguments import storable
 from ebbing.errors import InputError
 from ebbing.exchange.context import plain
 from ebbing.exchange.items import RecordError, Stored, StoredEvent, StoredState, Tombstone
 from ebbing.exchange.times import YEARS
-from ebbing.memory.records import (
-    Chat,
-    ClientRead,
-    Event,
-    Kind,
-    Memory,
-    Receipt,
-    Revision,
-    Role,
-    Source,
-    identity,
-)
+from ebbing.memory.records import Chat, Memory, identity
 
 NAME = "ebbing"
 VERSION = 1
 MAX_STRENGTH = 10_000  # beyond it, the day that a memory fades would pass the year 9999
 
-Check = Callable[[Any], Any]  # returns the value to keep, or raises a ValueError that says what it must be
+Built = TypeVar("Built")
 
-
-def _rule(expected: str, holds: Callable[[Any], object], convert: Check = lambda value: value) -> Check:
-    def check(value: Any) -> Any:
-        with suppress(ValueError, TypeError, OverflowError, RecursionError):
-            if holds(value):
-                return convert(value)
-        raise ValueError(expected)
-
-    return check
-
-
-def _optional(check: Check) -> Check:
-    return lambda value: None if value is None else check(value)
-
-
-def _list_of(check: Check) -> Check:
-    return lambda values: tuple(map(check, _LIST(values)))
-
-
-def _one_of(*choices: str) -> Check:
-    return _rule("one of " + ", ".join(choices), lambda value: value in choices)
-
-
-def _number(expected: str, holds: Callable[[float], bool]) -> Check:
-    return _rule(expected, lambda v: type(v) in (int, float) and math.isfinite(v) and holds(v), float)
-
-
-def _nested(kind: Callable[..., Any], fields: Mapping[str, Check], *required: str) -> Check:
-    return lambda value: kind(**_checked(_OBJECT(value), fields, required))
-
-
-def _is_time(value: str) -> bool:
-    time = datetime.fromisoformat(value)
-    return time.utcoffset() is not None and time.year in YEARS
-
-
-def _is_span(value: Any) -> bool:
-    return len(value) == 2 and all(type(end) is int for end in value) and 0 <= value[0] <= value[1] < 2**31
-
-
-def _utc(value: str) -> datetime:
-    return datetime.fromisoformat(value).astimezone(UTC)
-
-
-_LIST = _rule("a list", lambda value: isinstance(value, list))
-_OBJECT = _rule("an object", lambda value: isinstance(value, dict))
-_TEXT = _rule("text", lambda value: isinstance(value, str), storable)
-_WORDS = _rule("text that is not empty", lambda value: isinstance(value, str) and value.strip(), storable)
-_TEXTS = _list_of(_TEXT)
-_FLAG = _rule("true or false", lambda value: isinstance(value, bool))
-_COUNT = _rule("a whole number of 0 or more", lambda value: type(value) is int and 0 <= value < 2**31)
-_TIME = _rule("a time with its zone, such as 2025-01-31T09:00:00Z", _is_time, _utc)
-_DAY = _rule("a date such as 2025-01-31", lambda v: date.fromisoformat(v).year in YEARS, date.fromisoformat)
-_SPAN = _rule("a start and an end, such as [0, 12]", _is_span, tuple)
-_JSON = _rule("a JSON object as text", lambda v: v == "" or isinstance(json.loads(v), dict), storable)
-
-# An import's `batch` is left out: it means something only in the store that made it.
-_SOURCE = {"at": _TIME, "key": _TEXT, "event_id": _TEXT, "chat_id": _TEXT, "spans": _list_of(_SPAN)}
-_REVISION = {"text": _TEXT, "replaced_at": _TIME, "expires_at": _optional(_TIME)}
-_READ = {"client": _WORDS, "last_at": _TIME, "times": _COUNT}
-_RECEIPT = dict.fromkeys(("recalled", "added", "context", "masked", "notes"), _TEXTS)
-_MEMORY = {
-    "id": _WORDS,
-    "kind": _one_of(*get_args(Kind)),
-    "text": _WORDS,
-    "topics": _TEXTS,
-    "strength": _number(f"a number above 0, up to {MAX_STRENGTH:,}", lambda value: 0 < value <= MAX_STRENGTH),
-    "draw": _number("a number from 0.000001 to 1", lambda value: 1e-6 <= value <= 1),
-    **dict.fromkeys(("pinned", "lasting", "edited"), _FLAG),
-    **dict.fromkeys(("said_at", "created_at", "updated_at", "last_recalled_at"), _TIME),
-    "due": _optional(_DAY),
-    "expires_at": _optional(_TIME),
-    "superseded_by": _optional(_WORDS),
-    "superseded_at": _optional(_TIME),
-    "review": _TEXTS,
-    "slots": _TEXTS,
-    "sources": _list_of(_nested(Source, _SOURCE, "at")),
-    "revisions": _list_of(_nested(Revision, _REVISION, "text", "replaced_at")),
-    "recalls": _list_of(_TIME),
-    "extra": _JSON,
-    "private": _optional(_FLAG),
-    "reads": _list_of(_nested(ClientRead, _READ, *_READ)),
+_TYPES = {Memory: "memory", Chat: "chat", StoredEvent: "event", StoredState: "state", Tombstone: "tombstone"}
+_LOCAL = ("batch", "mode")  # these fields mean something only in the store that they come from
+# What a value must be besides its type, by its field's name or else by that type.
+_LIMITS: dict[str | type, tuple[str, Callable[[Any], object]]] = {
+    "strength": (f"above 0, up to {MAX_STRENGTH:,}", lambda value: 0 < value <= MAX_STRENGTH),
+    "draw": ("from 0.000001 to 1", lambda value: 1e-6 <= value <= 1),
+    **dict.fromkeys(("id", "name", "client", "superseded_by"), ("text that is not empty", str.strip)),
+    **dict.fromkeys(("extra", "payload"), ("a JSON object", lambda text: not text or _is_object(text))),
+    **dict.fromkeys(("span", "spans"), ("a start and an end", lambda span: 0 <= span[0] <= span[1] < 2**31)),
+    **dict.fromkeys(("times", "summarised"), ("0 or more", lambda count: 0 <= count < 2**31)),
+    datetime: ("a time with its zone, such as 2025-01-31T09:00Z", lambda at: at.tzinfo and at.year in YEARS),
+    date: ("a date such as 2025-01-31", lambda day: day.year in YEARS),
 }
-_CHAT = {
-    "id": _WORDS,
-    "title": _TEXT,
-    "created_at": _TIME,
-    "updated_at": _TIME,
-    "summary": _TEXT,
-    "summarised": _COUNT,
-}
-_EVENT = {
-    "id": _WORDS,
-    "chat_id": _WORDS,
-    "role": _one_of(*get_args(Role)),
-    "author": _optional(_TEXT),
-    "text": _TEXT,
-    "at": _TIME,
-    "key": _TEXT,
-    "receipt": _nested(Receipt, _RECEIPT),
-    "payload": _JSON,
-}
-_STATE = {"name": _WORDS, "value": lambda value: json.loads(storable(json.dumps(value, ensure_ascii=False)))}
-_FIELDS: dict[type, Mapping[str, Check]] = {
-    Source: _SOURCE,
-    Revision: _REVISION,
-    ClientRead: _READ,
-    Receipt: _RECEIPT,
-    Memory: _MEMORY,
-    Chat: _CHAT,
-    Event: _EVENT,
-}
-_TYPES = ("memory", "chat", "event", "state", "tombstone")
 # JSON leaves these as they are, but some terminals obey them and some readers break lines at them.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
@@ -155,15 +48,10 @@ _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 def jsonl_lines(rows: Iterable[Stored]) -> Iterator[str]:
     yield _line({"type": "header", "format": NAME, "version": VERSION})
     for row in rows:
-        match row:
-            case Memory() | Chat():
-                yield _line({"type": "memory" if isinstance(row, Memory) else "chat"} | _as_json(row))
-            case StoredEvent(event, awaiting):
-                yield _line({"type": "event"} | _as_json(event) | {"awaiting_extraction": awaiting})
-            case StoredState(name, value):
-                yield _line({"type": "state", "name": name, "value": value})
-            case Tombstone(key, span):
-                yield _line({"type": "tombstone", "key": key, "span": span})
+        written = _as_json(row)
+        if isinstance(row, StoredEvent):
+            written = _as_json(written.pop("event")) | written
+        yield _line({"type": _TYPES[type(row)]} | written)
 
 
 def is_header(record: dict[str, Any], name: str) -> bool:
@@ -191,23 +79,25 @@ class RowReader:
         self._successors: dict[str, str | None] = {}
 
     def read(self, record: dict[str, Any]) -> Stored:
-        match _checked(record, {"type": _one_of(*_TYPES)}, ("type",))["type"]:
+        match record["type"]:
             case "memory":
-                return self._memory(_checked(record, _MEMORY, ("text", "said_at")))
+                return self._memory(record)
             case "chat":
-                fields = _checked(record, _CHAT, ("id", "created_at"))
-                self._chats.add(fields["id"])
-                return Chat(**{"updated_at": fields["created_at"]} | fields)
+                chat = _built(Chat, {"updated_at": record.get("created_at")} | record)
+                self._chats.add(chat.id)
+                return chat
             case "event":
                 return self._event(record)
             case "state":
-                return StoredState(**_checked(record, _STATE, ("name", "value")))
-        return Tombstone(**_checked(record, {"key": _WORDS, "span": _SPAN}, ("key", "span")))
+                return _built(StoredState, record)
+            case "tombstone":
+                return _built(Tombstone, record, not_empty="key")
+        raise RecordError(f"`type` must be one of {', '.join(_TYPES.values())}")
 
-    def _memory(self, fields: dict[str, Any]) -> Memory:
-        times = dict.fromkeys(("created_at", "updated_at", "last_recalled_at"), fields["said_at"])
-        fields.setdefault("id", identity("memory", fields["text"]))
-        memory = Memory(**times | fields)
+    def _memory(self, record: dict[str, Any]) -> Memory:
+        times = dict.fromkeys(("created_at", "updated_at", "last_recalled_at"), record.get("said_at"))
+        id = identity("memory", storable(str(record.get("text"))))
+        memory = _built(Memory, {"id": id} | times | record, not_empty="text")
         if memory.id in self._successors:
             raise RecordError("an earlier memory has the same `id`")
         successor = memory.superseded_by
@@ -219,25 +109,45 @@ class RowReader:
         return memory
 
     def _event(self, record: dict[str, Any]) -> StoredEvent:
-        rules = _EVENT | {"awaiting_extraction": _FLAG}
-        fields = _checked(record, rules, ("id", "chat_id", "role", "text", "at"))
-        if fields["chat_id"] not in self._chats:
+        row = _built(StoredEvent, record | {"event": {"author": None} | record})
+        if row.event.chat_id not in self._chats:
             raise RecordError("its chat does not come before it in the file")
-        awaiting = fields.pop("awaiting_extraction", False)
-        return StoredEvent(Event(author=fields.pop("author", None), **fields), awaiting)
+        return row
 
 
-def _checked(record: dict[str, Any], rules: Mapping[str, Check], required: Iterable[str]) -> dict[str, Any]:
+_adapter = cache(TypeAdapter)
+
+
+def _built(kind: type[Built], record: dict[str, Any], *, not_empty: str = "") -> Built:
     """Unknown fields are passed over, so that a later release can add some."""
-    if missing := [name for name in required if name not in record]:
-        raise RecordError(f"`{missing[0]}` is missing")
-    fields = {}
-    for name in filter(record.__contains__, rules):
-        try:
-            fields[name] = rules[name](record[name])
-        except ValueError as error:
-            raise RecordError(f"`{name}` must be {error}") from None
-    return fields
+    try:
+        row = _adapter(kind).validate_json(storable(json.dumps(record, ensure_ascii=False)), strict=True)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = next((part for part in reversed(fault["loc"]) if isinstance(part, str)), "value")
+        why = "is missing" if fault["type"] == "missing" else f"is wrong: {fault['msg'].lower()}"
+        raise RecordError(f"`{name}` {why}") from None
+    if not_empty and not getattr(row, not_empty).strip():
+        raise RecordError(f"`{not_empty}` is empty")
+    return cast(Built, _limited(row, ""))
+
+
+def _limited(value: Any, name: str) -> Any:
+    """The value with its times in UTC, if all of it is within the limits."""
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **{name: _limited(inner, name) for name, inner in _as_json(value).items()})
+    if isinstance(value, tuple) and not (value and isinstance(value[0], int)):  # a list, and not a span
+        return tuple(_limited(item, name) for item in value)
+    limit = _LIMITS.get(name) or _LIMITS.get(type(value))
+    if limit and value is not None and not limit[1](value):
+        raise RecordError(f"`{name}` must be {limit[0]}")
+    return value.astimezone(UTC) if isinstance(value, datetime) else value
+
+
+def _is_object(text: str) -> bool:
+    with suppress(ValueError, RecursionError):
+        return isinstance(json.loads(text), dict)
+    return False
 
 
 def _as_json(value: Any) -> Any:
@@ -245,7 +155,7 @@ def _as_json(value: Any) -> Any:
         return value.astimezone(UTC).isoformat()
     if isinstance(value, date):
         return value.isoformat()
-    return {name: getattr(value, name) for name in _FIELDS[type(value)]}
+    return {field.name: getattr(value, field.name) for field in fields(value) if field.name not in _LOCAL}
 
 
 def _line(record: object) -> str:
