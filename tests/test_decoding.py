@@ -66,8 +66,9 @@ def test_an_empty_file_is_empty_text():
         "私は猫が好きです。東京に住んでいます".encode()[:-1],
         "hello".encode("utf-16")[:-1],
         "- note: 猫が好き\n".encode("utf-16-le"),
+        "猫が好き\r\n".encode("utf-16-le"),
     ],
-    ids=["binary", "cut UTF-8", "cut UTF-16", "too little UTF-16"],
+    ids=["binary", "cut UTF-8", "cut UTF-16", "too little UTF-16", "UTF-16 that looks like ASCII"],
 )
 def test_what_cannot_be_read_is_refused_by_name(data):
     with pytest.raises(InputError, match=r"notes\.txt .*UTF-8"):

@@ -10,6 +10,7 @@ _LEGACY = ("cp932", "euc_jp", "cp949", "gb18030", "big5", "cp1252", "cp1254")
 _ALPHABETS = ("cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "cp874")
 _FOREIGN_WORD = re.compile(rb"[\x80-\xff]{3}")  # without one, an "é" is not Russian or Thai
 _PLAIN_LINE = re.compile(rb"[ -~\t\r]*\n")
+_PLAIN_RUN = re.compile(rb"([ -~]{60})[ -~]+([ -~]{60})")  # as in JSON on one line
 
 
 def decode_text(data: bytes, name: str) -> str:
@@ -27,12 +28,12 @@ def encoding_of(data: bytes) -> str:
 
     # Many English or repeated lines would outvote the few that show the encoding. UTF-16 can't be cut so.
     telling = (line for line in dict.fromkeys(io.BytesIO(data)) if not _PLAIN_LINE.fullmatch(line))
-    sample = data if b"\0" in data else b"".join(telling)
+    sample = data if b"\0" in data else _PLAIN_RUN.sub(rb"\1\2", b"".join(telling))
     legacy = _LEGACY + _ALPHABETS * bool(_FOREIGN_WORD.search(sample))
     found = chardet.detect(
         sample, include_encodings=_UNICODE + legacy, compat_names=False, no_match_encoding=None
     )["encoding"]
-    if not found and sample.count(0) > 2:  # binary, or too little UTF-16 to tell
+    if not found and (sample.count(0) > 2 or b"\r\0\n" in sample):  # binary, or too little UTF-16 to tell
         raise UnicodeError
     if not found or found == "ascii" or (found in legacy and _is_mostly_utf8(sample)):
         return "utf-8"  # which refuses a stray byte, where a code page would garble the rest

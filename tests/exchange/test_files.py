@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ebbing.errors import InputError
 from ebbing.exchange import files, json_stream
 from ebbing.exchange.files import open_parts
-from ebbing.exchange.items import Broken
+from ebbing.exchange.items import RecordError
 from ebbing.exchange.survey import survey_file
 from tests.exchange.samples import chatgpt, day, read, saved
 
@@ -159,7 +159,7 @@ def test_a_record_past_the_limit_is_skipped(tmp_path, monkeypatch, name, size):
     records = [{"a": 1}, {"b": ['"]}\\' * 200]}, {"c": 3}]
     content = "\n".join(map(json.dumps, records)) if name.endswith("l") else records
     first, skipped, last = values(saved(tmp_path, content, name))
-    assert (first, type(skipped), last) == ({"a": 1}, Broken, {"c": 3})
+    assert (first, type(skipped), last) == ({"a": 1}, RecordError, {"c": 3})
 
 
 def test_a_large_export_is_never_held_whole(tmp_path, monkeypatch):
@@ -175,8 +175,10 @@ def test_a_large_export_is_never_held_whole(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp932"])
-def test_json_reads_in_any_encoding(tmp_path, encoding):
-    text = json.dumps(["plain words"] * 100 + ["ねこが好き"], ensure_ascii=False, indent=1)
+@pytest.mark.parametrize("chunk", [256, files.CHUNK])
+def test_json_reads_in_any_encoding_even_if_it_shows_late(tmp_path, monkeypatch, encoding, chunk):
+    monkeypatch.setattr(files, "CHUNK", chunk)
+    text = json.dumps(["plain words"] * 100 + ["ねこが好き"], ensure_ascii=False)
     assert read(saved(tmp_path, text, "a.json", encoding))[-1].text == "ねこが好き"
 
 
@@ -187,3 +189,26 @@ def test_half_an_emoji_is_replaced_and_a_whole_one_kept_wherever_the_stream_is_c
     monkeypatch.setattr(json_stream, "CHUNK", size)
     found = values(saved(tmp_path, ["The hive is \U0001f41d, \udc1d \ud83d\u00e9 \\ud83d"]))
     assert found == ["The hive is \U0001f41d, \ufffd \ufffd\u00e9 \\ud83d"]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_nan_is_an_empty_field_and_its_name_in_a_text_is_kept(tmp_path, indent):
+    text = 'I log {"a": NaN, "b": 1}'
+    record = {"date": float("nan"), "text": text, "score": float("-inf")}
+    (fact,) = read(saved(tmp_path, json.dumps([record], indent=indent)))
+    assert (fact.text, fact.at) == (text, None)
+
+
+@pytest.mark.parametrize("lines", [1, 2])
+def test_every_list_in_a_wrapper_is_read(tmp_path, lines):
+    wrapper = '{"memories": ["Tea"], "facts": ["Figs"]}\n'
+    assert values(saved(tmp_path, wrapper * lines)) == ["Tea", "Figs"] * lines
+
+
+@pytest.mark.parametrize(
+    "name, text", [("a.json", '["a", "b"]'), ("a.jsonl", '"a"\n"b"'), ("a.txt", "a.\nb."), ("a", '["a","b"]')]
+)
+@pytest.mark.parametrize("end", ["\x1a", "\n\x1a"])
+def test_a_second_bom_and_a_dos_ending_are_passed_over(tmp_path, name, text, end):
+    path = saved(tmp_path, f"\ufeff{text}{end}", name, "utf-8-sig")
+    assert [fact.text.rstrip(".") for fact in read(path)] == ["a", "b"]

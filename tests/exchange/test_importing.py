@@ -155,9 +155,9 @@ def test_every_line_of_a_list_is_kept_once(bank, tmp_path, name, header, date):
 
 
 def test_an_old_line_does_not_replace_what_was_said_today(bank, tmp_path):
-    bank.observe("I've moved to Lyon")
+    bank.observe("I live in Lyon")
     imported(bank, saved(tmp_path, "text,date\nI live in Oslo,2023-05-01\n", "a.csv"))
-    assert texts(bank) == ["I've moved to Lyon"]
+    assert texts(bank) == ["I live in Lyon"]
 
 
 @pytest.mark.parametrize("known_before", [False, True])

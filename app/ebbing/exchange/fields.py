@@ -28,7 +28,7 @@ NAMES = {
 }
 _YES = {"true", "yes", "y", "1", "1.0", "x", "✓", "wahr", "vrai", "はい", "예", "是"}
 _NOT_CURRENT = {"deleted", "superseded", "expired"}
-_LITTER = re.compile("\x1b\\[[0-9;]*m|[\0\ufeff\u200b]")
+_LITTER = re.compile("\x1b\\[[0-9;]*m|[\0\x1a\ufeff\u200b]")
 _EBBING_ID = re.compile("[0-9a-f]{32}")
 
 

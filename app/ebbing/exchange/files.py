@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, TextIO
 
 from ebbing.decoding import encoding_of, unreadable
 from ebbing.errors import InputError
@@ -46,7 +46,7 @@ class Part:
     @cached_property
     def head(self) -> str:
         with self.open() as text:
-            return text.read(CHUNK).lstrip()
+            return text.read(CHUNK).lstrip("\ufeff").lstrip()
 
     @contextmanager
     def opened(self) -> Iterator[IO[bytes]]:
@@ -59,42 +59,24 @@ class Part:
             raise InputError(f"Can't read {self.name}: {error.strerror}.") from None
 
     @contextmanager
-    def open(self) -> Iterator["Text"]:
+    def open(self) -> Iterator[TextIO]:
         try:
             with self.opened() as data, io.TextIOWrapper(data, self._encoding) as text:
-                yield Text(text, data, self)
+                yield text
         except UnicodeError:
             raise unreadable(self.name) from None
 
     @cached_property
     def _encoding(self) -> str:
         with self.opened() as data:
-            start = data.read(CHUNK)
-        if start.startswith(_NOT_TEXT):
-            raise InputError(f"{self.name} is not a text file. ebbing reads JSON, CSV, Markdown and text.")
-        return encoding_of(start)
-
-
-class Text:
-    """A part's characters, with plain newlines and without the marks that editors leave at the ends."""
-
-    def __init__(self, stream: IO[str], data: IO[bytes], part: Part) -> None:
-        self._stream = stream
-        self._data = data
-        self._part = part
-        self._has_started = False
-
-    def read(self, size: int) -> str:
-        return self._taken(self._stream.read(size))
-
-    def readline(self, size: int) -> str:
-        return self._taken(self._stream.readline(size))
-
-    def _taken(self, text: str) -> str:
-        if not self._has_started:
-            text, self._has_started = text.lstrip("\ufeff"), True
-        self._part.position = self._data.tell()
-        return text.rstrip("\x1a")
+            chunk = data.read(CHUNK)
+            if chunk.startswith(_NOT_TEXT):
+                raise InputError(
+                    f"{self.name} is not a text file. ebbing reads JSON, CSV, Markdown and text."
+                )
+            while chunk and chunk.isascii() and b"\0" not in chunk:  # plain ASCII shows no encoding
+                chunk = data.read(CHUNK)
+        return encoding_of(chunk)
 
 
 @contextmanager
@@ -124,11 +106,7 @@ def _files(path: Path) -> list[Part]:
         raise InputError(f"{path} is not a regular file. An import is read twice, so save it first.")
     else:
         folder, names = path.parent, _listed(path) or [path.name]
-    return [_file_part(name, folder / name) for name in names]
-
-
-def _file_part(name: str, path: Path) -> Part:
-    return Part(name, path.stat().st_size, lambda: path.open("rb"))
+    return [Part(name, (folder / name).stat().st_size, partial(open, folder / name, "rb")) for name in names]
 
 
 def _listed(path: Path) -> list[str]:

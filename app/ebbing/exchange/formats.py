@@ -18,17 +18,28 @@ from ebbing.memory.secrets import mask_with
 MAX_LIST = 20_000_000  # characters of text, Markdown or CSV, which are read whole
 FACTS = "JSON facts"
 
-_FENCE = re.compile(r"```\w*")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _CHAT_PROGRAMS = (chatgpt, claude, open_webui)
 
 
 def read_part(part: Part) -> Iterator[Found]:
     if part.suffix in _JSON_SUFFIXES or json_stream.starts_as_json(part.head):
-        return _read_json(part)
+        try:
+            yield from _read_json(part)
+        except RecursionError:
+            raise InputError(f"{part.name} nests deeper than {json_stream.MAX_DEPTH} levels.") from None
+    else:
+        yield from _read_text(part)
+
+
+def _read_text(part: Part) -> Iterator[Found]:
     if part.head[:15].lower().startswith(("<!doctype html", "<html", "<?xml")):
         raise InputError(f"{part.name} is a web page or XML. From an export, import conversations.json.")
-    text = _whole_text(part)
+    with part.open() as stream:
+        text = stream.read(MAX_LIST + 1)
+    if len(text) > MAX_LIST:
+        raise InputError(f"{part.name} is past the limit for a list, {MAX_LIST:,} characters. Split it up.")
+    text = _unfenced(fields.without_litter(text))
     is_markdown = part.suffix in (".md", ".markdown")
     if part.suffix in (".csv", ".tsv") or (not is_markdown and spreadsheet.has_header(text)):
         return ((spreadsheet.NAME, item) for item in spreadsheet.read_csv(text, part.name))
@@ -36,18 +47,10 @@ def read_part(part: Part) -> Iterator[Found]:
     return ((name, item) for item in read_list(text, part.name, is_markdown=is_markdown))
 
 
-def _whole_text(part: Part) -> str:
-    with part.open() as stream:
-        text = stream.read(MAX_LIST + 1)
-    if len(text) > MAX_LIST:
-        raise InputError(f"{part.name} is past the limit for a list, {MAX_LIST:,} characters. Split it up.")
-    text = fields.without_litter(text)
-    return _FENCE.sub("", text) if _is_fenced(text.strip()) else text
-
-
-def _is_fenced(text: str) -> bool:
-    """As when it was copied whole from a chat."""
-    return text.startswith("```") and text.endswith("```") and text.count("```") == 2
+def _unfenced(text: str) -> str:
+    """Without the code fence around a list that was copied whole from a chat."""
+    is_fenced = text.lstrip().startswith("```") and text.rstrip().endswith("```") and text.count("```") == 2
+    return re.sub(r"```\w*", "", text) if is_fenced else text
 
 
 def _read_json(part: Part) -> Iterator[Found]:
@@ -56,24 +59,21 @@ def _read_json(part: Part) -> Iterator[Found]:
     day_first = cache(lambda: is_day_first(_dates(part)))  # another pass, so only if a date needs it
     for where, record in json_stream.records(part):
         items: Sequence[Item | None]
-        if isinstance(record, dict) and jsonl.is_header(record, part.name):
-            own, name = jsonl.RowReader(), jsonl.NAME
-            yield name, Header()
-            continue
-        if own is None and isinstance(record, dict) and jsonl.is_row(record):
+        row = record if isinstance(record, dict) else {}
+        if (is_header := jsonl.is_header(row, part.name)) or (own is None and jsonl.is_row(row)):
             own, name = jsonl.RowReader(), jsonl.NAME
         try:
-            if isinstance(record, Broken):
-                items = [record]
-            elif own and isinstance(record, dict) and "type" in record:
-                items = [own.read(record)]
+            if isinstance(record, RecordError):
+                items = [Broken(where, str(record))]
+            elif own and (is_header or "type" in row):
+                items = [Header() if is_header else own.read(row)]
             else:
                 try:
                     name, items = _foreign(record, name, None)
                 except AmbiguousDateError:
                     name, items = _foreign(record, name, day_first())
         except RecordError as error:
-            items = [Broken(where + _label(record), str(error))]
+            items = [Broken(where + _label(row), str(error))]
         yield from ((name, item) for item in items if item)
 
 
@@ -113,8 +113,8 @@ def _foreign(record: Any, name: str, day_first: bool | None) -> tuple[str, Seque
     raise RecordError("it is neither a chat nor a fact with a `text`")
 
 
-def _label(record: Any) -> str:
+def _label(record: dict[str, Any]) -> str:
     """What the user would know a broken record by."""
-    names = ("title", "name", "id", "uuid") if isinstance(record, dict) else ()
-    label = next((record[name] for name in names if isinstance(record.get(name), str) and record[name]), "")
+    names = map(record.get, ("title", "name", "id", "uuid"))
+    label = next((name for name in names if name and isinstance(name, str)), "")
     return f' ("{one_line(mask_with(None, label[:200]).text)[:60]}")' if label else ""

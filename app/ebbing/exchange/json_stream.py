@@ -6,39 +6,39 @@ from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 from itertools import chain, takewhile
-from typing import Any
+from typing import Any, TextIO
 
 import ijson
 
 from ebbing.errors import InputError
-from ebbing.exchange.files import CHUNK, Part, Text
-from ebbing.exchange.items import Broken
+from ebbing.exchange.files import CHUNK, Part
+from ebbing.exchange.items import RecordError
 
 MAX_RECORD = 20_000_000  # characters; Python may need four bytes for each, several times over
 MAX_DEPTH = 100
 LISTS = ("conversations", "chats", "results", "memories", "facts")  # names of a wrapped list
 
-_TOO_LARGE = f"it is longer than {MAX_RECORD:,} characters"
 _DECODER = json.JSONDecoder(strict=False)
-_ASIDES = re.compile(r"(?:\s*(?:```\w*|//.*))*\s*")  # a code fence or a comment around the JSON
-# A code fence, or a comma before a closing line. Neither can be in a string, which has no line breaks.
-_LOOSE = re.compile(r"\A```\w*(?=\n)|(?<=\n)```\w*|,(?= *\n\s*[\]}])")
-# ijson would refuse a whole export for one of these.
+# What may stand around the JSON: a code fence, a comment, a BOM, or the Ctrl-Z with which DOS ended files.
+_ASIDES = re.compile(r"(?:[\s\ufeff\x1a]*(?:```\w*|//.*))*[\s\ufeff\x1a]*")
+# The same for ijson, which takes comments, and a comma before a closing line. No string has a line break.
+_LOOSE = re.compile(r"\A\ufeff*```\w*(?=\n)|\A\ufeff+|\x1a|(?<=\n)```\w*|,(?= *\n\s*[\]}])")
+# ijson would refuse a whole export for one of these. Python writes NaN for a table's empty cell.
 _HALF_EMOJI = re.compile(r"\\(?:(\\|ud[89ab]\w\w\\ud[c-f]\w\w)|ud[89a-f]\w\w)", re.IGNORECASE)
+_NOT_A_NUMBER = re.compile(r'":(?<!\\":) ?(?:NaN|-?Infinity)(?=\s*[,}])')
 _STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
-_SKIPPED = object()
+_TOO_LARGE = RecordError(f"it is longer than {MAX_RECORD:,} characters")
 
-Record = tuple[str, Any]  # where it is, and its value or a Broken
+Record = tuple[str, Any]  # where it is, and its value or a RecordError
 JsonEvent = tuple[str, Any]
 
 
 def records(part: Part) -> Iterator[Record]:
-    read = _lines if _is_lines(part) else _document
+    is_lines = _is_lines(part)
     with part.open() as text:
-        try:
-            yield from read(text, part.name)
-        except RecursionError:
-            raise InputError(f"{part.name} nests deeper than the limit of {MAX_DEPTH} levels.") from None
+        for record in _lines(text) if is_lines else _document(text, part.name):
+            part.position = text.buffer.tell()
+            yield record
 
 
 def starts_as_json(head: str) -> bool:
@@ -60,24 +60,23 @@ def _is_lines(part: Part) -> bool:
     return len(lines) > 1 and whole >= (1 if part.suffix in (".jsonl", ".ndjson") else len(lines) / 2)
 
 
-def _lines(text: Text, _: str) -> Iterator[Record]:
+def _lines(text: TextIO) -> Iterator[Record]:
     for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD + 1), ""), start=1):
         where = f"line {number}"
         if len(line) > MAX_RECORD:
             while line and not line.endswith("\n"):
                 line = text.readline(CHUNK)
-            yield where, Broken(where, _TOO_LARGE)
-        elif line := _after_asides(line.lstrip("\ufeff")).rstrip().rstrip(","):
+            yield where, _TOO_LARGE
+        elif line := _after_asides(line).rstrip().rstrip(",\x1a"):
             try:
                 value = _DECODER.decode(line)
             except ValueError:
-                value = Broken(where, "it is not valid JSON")
-            _check_depth(value)
-            wrapped = (value.get(key) for key in LISTS if isinstance(value, dict))
-            yield from ((where, item) for item in next((v for v in wrapped if isinstance(v, list)), [value]))
+                value = RecordError("it is not valid JSON")
+            lists = [value[key] for key in LISTS if type(value) is dict and type(value.get(key)) is list]
+            yield from ((where, item) for item in (chain(*lists) if lists else [value]))
 
 
-def _document(text: Text, name: str) -> Iterator[Record]:
+def _document(text: TextIO, name: str) -> Iterator[Record]:
     line = 1
 
     def lines() -> Iterator[bytes]:
@@ -89,28 +88,25 @@ def _document(text: Text, name: str) -> Iterator[Record]:
 
     try:
         events = ijson.basic_parse(ijson.from_iter(lines()), multiple_values=True, allow_comments=True)
-        for number, value in enumerate(_values(events), start=1):
-            where = f"record {number}"
-            yield where, Broken(where, _TOO_LARGE) if value is _SKIPPED else value
+        yield from ((f"record {number}", value) for number, value in enumerate(_values(events), start=1))
     except UnicodeError:
         raise
     except (ijson.JSONError, ValueError, ArithmeticError) as error:
         if "premature EOF" in str(error):
-            raise InputError(
-                f"{name} is cut short: its JSON never ends. Download or export it again."
-            ) from None
+            raise InputError(f"{name} is cut short. Download or export it again.") from None
         raise InputError(f"{name} is not valid JSON at line {line:,}. Nothing was imported.") from None
 
 
-def _pieces(text: Text) -> Iterator[str]:
+def _pieces(text: TextIO) -> Iterator[str]:
     while piece := text.read(CHUNK):
         while "\\" in piece[-6:] and (more := text.read(1024)):  # never stop inside an escape
             piece += more
-        yield _HALF_EMOJI.sub(lambda match: match[0] if match[1] else "\ufffd", _LOOSE.sub("", piece))
+        piece = _NOT_A_NUMBER.sub('": null', _LOOSE.sub("", piece))
+        yield _HALF_EMOJI.sub(lambda match: match[0] if match[1] else "\ufffd", piece)
 
 
 def _values(events: Iterator[JsonEvent]) -> Iterator[Any]:
-    """The items of the outer list, or of the list that the outer object wraps, or else that object."""
+    """The items of the outer list, or of the lists that the outer object wraps, or else that object."""
     for first in events:
         if first[0] == "start_array":
             yield from _items(events)
@@ -118,13 +114,13 @@ def _values(events: Iterator[JsonEvent]) -> Iterator[Any]:
             fields, wraps = {}, False
             for _, key in takewhile(lambda event: event[0] != "end_map", events):
                 event = next(events)
-                if key in LISTS and event[0] == "start_array" and not wraps:
+                if key in LISTS and event[0] == "start_array":
                     wraps = True
                     yield from _items(events)
                 else:
                     fields[key] = _built(event, events)
             if not wraps:
-                yield _SKIPPED if _SKIPPED in fields.values() else fields
+                yield _TOO_LARGE if _TOO_LARGE in fields.values() else fields
         else:
             yield first[1]
 
@@ -145,15 +141,4 @@ def _built(first: JsonEvent, events: Iterator[JsonEvent]) -> Any:
             raise RecursionError
         if not depth:
             break
-    return builder.value if size <= MAX_RECORD else _SKIPPED
-
-
-def _check_depth(value: Any) -> None:
-    level = [value] if isinstance(value, dict | list) else []
-    for _ in range(MAX_DEPTH):
-        if not level:
-            return
-        inner = (item.values() if type(item) is dict else item for item in level)
-        level = [item for items in inner for item in items if type(item) in (dict, list)]
-    if level:
-        raise RecursionError
+    return builder.value if size <= MAX_RECORD else _TOO_LARGE
