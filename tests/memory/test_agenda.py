@@ -28,6 +28,8 @@ def lines(*memories, today=TUESDAY):
         ("Remind me on the 5th to call the bank", "Call the bank, Sun 5 Apr"),
         ("can you remind me to send the invoice on Thursday?", "Send the invoice, Thursday"),
         ("camping this weekend", "Camping, 14 Mar – 15 Mar"),
+        ("we're in Lisbon from 3 to 12 April", "We're in Lisbon, 3 Apr – 12 Apr"),
+        ("festival on May 20-22", "Festival, 20 May – 22 May"),
         ("we move house in June", "We move house, June 2026"),
         ("I retire next year", "I retire, 2027"),
         ("my birthday is 9 April", "My birthday, Thu 9 Apr"),

@@ -26,7 +26,8 @@ class Occasion:
 
     @property
     def is_vague(self) -> bool:
-        return (self.last - self.first).days >= 7
+        """Whether it is a whole month or year."""
+        return self.first.day == 1 and (self.last - self.first).days >= 27
 
     def when(self, today: date) -> str:
         """Such as "tomorrow", "Tuesday", "Tue 5 Jan", "16 Mar – 22 Mar" or "March 2027"."""

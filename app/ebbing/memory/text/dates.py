@@ -41,8 +41,8 @@ def resolve(text: str, today: date) -> Dated:
     for found, period in _periods(text, today, is_past=is_past):
         space = " " if found[0][-1] < "\u3000" else ""
         # A plan for "jan 5" leaves the year unsaid, and would be misread once that day is over.
-        lacks_year = not (recurs or is_past or found.groupdict().get("year")) and period.first == period.last
-        label = period.label or (str(period.last) if lacks_year else "")
+        lacks_year = not (recurs or is_past or found.groupdict().get("year")) and found.groupdict().get("day")
+        label = period.label or (_days(period.first, period.last).label if lacks_year else "")
         parts += [text[done : found.end()], f"{space}({label})" if label else ""]
         done = found.end()
         # "This year" and "today" hold the present, so the tense decides whether they are a plan.
@@ -99,9 +99,12 @@ def _periods(
         written = WRITTEN.match(text, found.end())
         if found.start() < done or (written and not saved):
             continue
+        said = found.groupdict()
+        if said.get("last_day") and int(said["last_day"]) <= int(said["day"]):  # no range within one month
+            continue
         done = (written or found).end()
         try:
-            period = _period(language, found.groupdict(), today, is_past=is_past, is_habit=is_habit)
+            period = _period(language, said, today, is_past=is_past, is_habit=is_habit)
         except (ValueError, OverflowError):  # 31 February, or a year past 9999
             continue
         if period:
@@ -124,6 +127,7 @@ def _patterns(language: ModuleType) -> list[re.Pattern[str]]:
         "unit": "|".join(language.UNITS),
         "count": number,
         "day": r"(?<![\d:])\d{1,2}(?![\d:])",
+        "last_day": r"\d{1,2}(?![\d:])",
         "year": r"\d{4}",
     }
     groups = {name: f"(?P<{name}>{source})" for name, source in slots.items()}
@@ -175,8 +179,11 @@ def _shifted(today: date, unit: str, offset: int) -> Period:
         year = today.year + offset
         return Period(date(year, 1, 1), date(year, 12, 31), str(year))
     sunday = today + timedelta(days=6 - today.weekday(), weeks=offset)
-    first = sunday - timedelta(days=1 if unit == "weekend" else 6)
-    return Period(first, sunday, f"{first} – {sunday}")
+    return _days(sunday - timedelta(days=1 if unit == "weekend" else 6), sunday)
+
+
+def _days(first: date, last: date) -> Period:
+    return Period(first, last, f"{first} – {last}") if first < last else _day(first)
 
 
 def _day(day: date) -> Period:
@@ -213,7 +220,9 @@ def _calendar_date(
     month = int(word) if word.isdecimal() else _position(word, language.MONTHS) + 1
 
     def in_year(year: int) -> Period:
-        return _day(date(year, month, int(day))) if (day := said.get("day")) else _month(year, month)
+        if not (day := said.get("day")):
+            return _month(year, month)
+        return _days(date(year, month, int(day)), date(year, month, int(said.get("last_day") or day)))
 
     period = in_year(int(said.get("year") or anchor.year))
     is_relative = bool(within or said.get("ahead") or said.get("back"))

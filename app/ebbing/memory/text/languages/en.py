@@ -110,6 +110,10 @@ DATES = (
     r"\b{count} {unit} (?:from (?:now|today)|(?P<back>ago))\b",
     r"\b(?:{weekday},? (?:the )?)?{day}(?:st|nd|rd|th)? (?:of )?{month}\b(?:,? {year})?",
     r"\b(?:{weekday},? )?{month} {day}(?:st|nd|rd|th)?\b(?:,? {year})?",
+    r"\b(?:from (?:the )?)?{day}(?:st|nd|rd|th)?(?: ?[-–] ?| (?:to|until) (?:the )?)"
+    r"{last_day}(?:st|nd|rd|th)? (?:of )?{month}\b(?:,? {year})?",
+    r"\b(?:from )?{month} {day}(?:st|nd|rd|th)?(?:[-–]| (?:to|until) )"
+    r"{last_day}(?:st|nd|rd|th)?\b(?! ?[ap]m\b)(?:,? {year})?",
     r"\b(?:in|this|until|by|during|of|(?P<ahead>next)|(?P<back>last)) {month}\b"
     r"(?! \d\d?(?!\d))(?:,? {year})?",
     r"\b{month},? {year}\b",
