@@ -40,7 +40,7 @@ class View:
     to_review: bool = False
     sort: str = "said"
     descending: bool = True
-    alike: frozenset[str] = frozenset()  # ids that are listed without the words, after those with them
+    alike: tuple[str, ...] = ()  # ids that are listed in this order, after the memories with the words
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,10 @@ def browse(bank: MemoryBank, view: View, at: datetime) -> list[Memory]:
     else:
         found = [memory for memory in found if memory.state(at) in view.states]
     near = [memory for memory in found if memory.id in view.alike and not holding([memory], view.words)]
-    return [*_in_order(holding(found, view.words), view, at), *_in_order(near, view, at)]
+    return [
+        *_in_order(holding(found, view.words), view, at),
+        *sorted(near, key=lambda m: view.alike.index(m.id)),
+    ]
 
 
 def holding(memories: list[Memory], words: str) -> list[Memory]:
@@ -85,10 +88,10 @@ def holding(memories: list[Memory], words: str) -> list[Memory]:
     return memories
 
 
-def alike(bank: MemoryBank, words: str) -> frozenset[str]:
-    """The ids of the facts closest in meaning: "dog" finds the greyhound."""
+def alike(bank: MemoryBank, words: str) -> tuple[str, ...]:
+    """The ids of the facts close in meaning, the closest first: "dog" finds the greyhound."""
     if not terms(words):
-        return frozenset()
+        return ()
     reader, (asked,) = shared_reader(), bank.embedder.embed([words])
     with bank.cache.searchable() as indexes:
         nearest = indexes["fact"].nearest(asked, MOST_ALIKE)
@@ -97,7 +100,7 @@ def alike(bank: MemoryBank, words: str) -> frozenset[str]:
         asked, *vectors = reader.embed([words, *(memory.text for memory in nearest)])
     closeness = {memory.id: float(vector @ asked) for memory, vector in zip(nearest, vectors, strict=True)}
     least = max(ALIKE, max(closeness.values(), default=0) - TAIL)
-    return frozenset(id for id in closeness if closeness[id] >= least)
+    return tuple(id for id in sorted(closeness, key=lambda id: -closeness[id]) if closeness[id] >= least)
 
 
 def flagged(bank: MemoryBank) -> set[str]:

@@ -87,6 +87,15 @@ async def test_search_adds_what_is_close_in_meaning_after_the_exact_matches(bank
     assert bank.memories() == before[1:]
 
 
+async def test_the_closest_in_meaning_comes_first(bank):
+    for text in ("I have a greyhound called Pixel", "My cat is called Miso"):
+        bank.remember(text)
+    async with using(bank) as user:
+        await user.press("/", *"dog")
+        await user.sees("≈ I have a greyhound")
+        assert "Miso" not in user.screen.partition("greyhound")[0]
+
+
 async def test_a_narrow_list_wraps_long_memories_and_still_scrolls_and_takes_clicks(bank):
     long = "my sister Ana moved to Porto with her two children and opened a bakery"
     with bank.held():

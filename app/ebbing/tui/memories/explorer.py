@@ -172,17 +172,17 @@ class Explorer(Vertical):
     def _search_as_typed(self, event: Input.Changed) -> None:
         event.stop()
         if (words := self._search.value) != self.view.words:
-            self._look(replace(self.view, words=words, alike=frozenset()))
+            self._look(replace(self.view, words=words, alike=()))
             self.set_timer(PAUSE_SECONDS, lambda: self._search_by_meaning(words))
 
     def _search_by_meaning(self, words: str) -> None:
-        def find() -> frozenset[str]:
+        def find() -> tuple[str, ...]:
             try:
                 return browsing.alike(self.bank, words)
             except ModelError:  # without the embedder, the words alone still find
-                return frozenset()
+                return ()
 
-        def add(alike: frozenset[str]) -> None:
+        def add(alike: tuple[str, ...]) -> None:
             if alike and words == self.view.words:
                 self.view = replace(self.view, alike=alike)
                 self.reload()
@@ -262,7 +262,7 @@ class Explorer(Vertical):
 
     def action_show_all(self) -> None:
         self._search.value = ""
-        self._look(replace(menus.unfiltered(self.view), words="", alike=frozenset()))
+        self._look(replace(menus.unfiltered(self.view), words="", alike=()))
 
     def action_widen(self) -> None:
         self._look(replace(menus.unfiltered(self.view), states=menus.ALL_STATES))
