@@ -173,3 +173,9 @@ def test_real_exports(name, format, messages):
 def test_newer_exports(name, counts):
     survey = survey_file(REAL.with_name("exports-new") / name)
     assert (survey.format, survey.chats, survey.messages, survey.facts, survey.skipped) == (*counts, [])
+
+
+def test_a_chatgpt_draft_loses_its_frame(tmp_path):
+    reply = 'Here:\n:::writing{variant="email" id="1"}\nHi\n:::\nOk?'
+    (chat,) = read(saved(tmp_path, [chatgpt("a", day(2024), "Write it", reply)]))
+    assert chat.events[1].text == "Here:\nHi\nOk?"

@@ -188,6 +188,8 @@ OLD_LISTS = [  # each with the lines that the first release made of it
     ),
     ("a.csv", "name,note\nInes,rents from Zoltan\nMarek,tall\n", "rents from Zoltan\ntall"),
     ("a.md", "Who | Job\n--|--\nZoltan | landlord\n", "Zoltan | landlord"),
+    ("a.txt", "People that I pay rent to\n- Zoltan\n", "People that I pay rent to.\n\nZoltan"),
+    ("a.txt", "Ann: I pay Zoltan.\nAssistant: Ok.\nAnn: Bye?\n", "Ann: I pay Zoltan.\n"),
     ("a.txt", "User: I pay Zoltan rent.\nAssistant: Ok.\n", "User: I pay Zoltan rent.\n"),
 ]
 

@@ -57,6 +57,20 @@ OUTLINES = [
         ["Pets: Kind: cat; Called: Miso", "I swim"],
     ),
     ("Who | Diet\n--|--\nInes | vegan", ["Who: Ines; Diet: vegan"]),
+    ("Things I don't ever eat\n- pork", ["Things I don't ever eat: pork"]),
+    ("I stopped taking\n\n- zinc", ["I stopped taking: zinc"]),
+    ("I live in Lyon\n- My dog is Miso", ["I live in Lyon", "My dog is Miso"]),
+    ("MEDICATION THAT I STOPPED\nzinc\n\nI swim", ["MEDICATION THAT I STOPPED: zinc", "I swim"]),
+    ("# Facts (outdated)\n- vegan", ["Facts (outdated): vegan"]),
+    ("[Old job]\nbaker", ["[Old job]: baker"]),
+    ("Stopped\nzinc\niron\n\nOld homes\nOslo", ["Stopped: zinc", "Stopped: iron", "Old homes: Oslo"]),
+    ("Vegan\nTall\n\nI swim\nI row", ["Vegan", "Tall", "I swim", "I row"]),
+    ("Age: 41\nJob: vet\n\nCity: Lyon\nPet: cat", ["Age: 41", "Job: vet", "City: Lyon", "Pet: cat"]),
+    ("Stopped:\n\nzinc\n\niron\n\nI swim", ["Stopped: zinc", "Stopped: iron", "I swim"]),
+    ("Do you smoke?\nNo\nQ: Pets?\nA: None\n\nI swim", ["Do you smoke? No", "Q: Pets? A: None", "I swim"]),
+    ("- ☐ learn Welsh\n- I swim", ["I swim"]),
+    ("Petra: I swim.\nAssistant: I don't.\nPetra: I row.", ["I swim.", "I row."]),
+    ("Boss: Marek\nAssistant: Ines", ["Boss: Marek", "Assistant: Ines"]),
 ]
 TABLES = [
     ("a.csv", "Name,Petra\nCity,Tartu", ["Name: Petra", "City: Tartu"]),
@@ -75,6 +89,7 @@ TABLES = [
     ("a.csv", "category,text\nAllergy,nuts\nSport,I swim", ["category: Allergy; text: nuts", "I swim"]),
     ("a.csv", "text,status,mood\nI smoke,former,ok", ["text: I smoke; status: former"]),
     ("a.csv", "role,content\nuser,Likes tea\nassistant,I am a robot", ["Likes tea"]),
+    ("a.tsv", "\tInes\tRui\nDiet\tvegan\tany", ["Diet; Ines: vegan; Rui: any"]),
     ("a.json", '[{"user_id": 4, "name": "Ines", "note": "vegan"}]', ["name: Ines; note: vegan"]),
 ]
 
@@ -104,3 +119,12 @@ def test_what_is_left_out_is_named():
         Broken("line 1", "it is struck out"),
         Broken("line 3", "its box is not ticked"),
     ]
+
+
+def test_a_users_turn_in_a_log_is_a_message_and_not_yet_a_fact(tmp_path):
+    rows = [{"role": "user", "content": "Write a poem"}, {"role": "boss", "note": "tall"}]
+    assert [fact.is_spoken for fact in read(saved(tmp_path, rows))] == [True, False]
+
+
+def test_an_image_is_no_fact(tmp_path):
+    assert facts(saved(tmp_path, "![photo](me.png)\n\nI swim", "a.md")) == ["I swim"]

@@ -1,8 +1,8 @@
 """What other programs' chats have in common: a tree of messages, of which one branch is shown."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from ebbing.bank.arguments import storable
@@ -13,6 +13,9 @@ from ebbing.memory.clock import moment
 from ebbing.memory.records import Chat, Event, Role, identity
 
 ROLES: dict[str, Role] = {"user": "user", "human": "user", "assistant": "assistant"}
+_LONG_AGO = datetime.min.replace(tzinfo=UTC)
+
+Fields = dict[str, Any]
 
 
 class ForeignMessage(NamedTuple):
@@ -22,19 +25,19 @@ class ForeignMessage(NamedTuple):
     at: object
 
 
-def shown_branch(parents: Mapping[str, object], leaf: object, times: Mapping[str, object]) -> list[str]:
-    """The ids from the root down to `leaf`, or to the latest leaf if the file names none."""
-    if not isinstance(leaf, str) or leaf not in parents:
-        inner = {parent for parent in parents.values() if isinstance(parent, str)}
-        leaves = [id for id in reversed(list(parents)) if id not in inner] or parents
-        leaf = max(leaves, key=lambda id: time.timestamp() if (time := _time(times[id])) else 0, default=None)
-    branch: dict[str, None] = {}
-    while isinstance(leaf, str) and leaf in parents:
+def shown_branch(messages: Mapping[str, Fields], leaf: object, *, parent: str, time: str) -> list[Fields]:
+    """The messages from the root down to `leaf`, or to the latest leaf. `parent` and `time` name fields."""
+    if not isinstance(leaf, str) or leaf not in messages:
+        inner = {str(message.get(parent)) for message in messages.values()}
+        leaves = [id for id in reversed(list(messages)) if id not in inner] or messages
+        leaf = max(leaves, key=lambda id: _time(messages[id].get(time)) or _LONG_AGO, default=None)
+    branch: dict[str, Fields] = {}
+    while isinstance(leaf, str) and leaf in messages:
         if leaf in branch:
             raise RecordError("its messages form a loop")
-        branch[leaf] = None
-        leaf = parents[leaf]
-    return list(reversed(branch))
+        branch[leaf] = messages[leaf] | {"id": leaf}
+        leaf = messages[leaf].get(parent)
+    return list(reversed(branch.values()))
 
 
 def foreign_chat(
@@ -55,13 +58,13 @@ def foreign_chat(
     return ForeignChat(Chat(chat_id, started, max([started, *(event.at for event in events)]), name), events)
 
 
-def table(value: object, what: str) -> dict[str, Any]:
+def table(value: object, what: str) -> Fields:
     if not isinstance(value, dict):
         raise RecordError(f"{what} is not an object")
     return value
 
 
-def tables(value: object, what: str) -> list[dict[str, Any]]:
+def tables(value: object, what: str) -> list[Fields]:
     if not isinstance(value, list):
         raise RecordError(f"{what} is not a list")
     return [table(item, f"an item of {what}") for item in value]
@@ -69,14 +72,11 @@ def tables(value: object, what: str) -> list[dict[str, Any]]:
 
 def joined_text(parts: object, kind_key: str, kinds: tuple[str, ...]) -> str:
     """The words among a message's parts, without its images, tool calls and reasoning."""
-    return "\n\n".join(text for text in _texts(parts, kind_key, kinds) if text.strip())
-
-
-def _texts(parts: object, kind_key: str, kinds: tuple[str, ...]) -> Iterator[str]:
-    for part in parts if isinstance(parts, list) else [parts]:
-        text = part.get("text") if isinstance(part, dict) and part.get(kind_key) in kinds else part
-        if isinstance(text, str):
-            yield text
+    texts = (
+        part.get("text") if isinstance(part, dict) and part.get(kind_key) in kinds else part
+        for part in (parts if isinstance(parts, list) else [parts])
+    )
+    return "\n\n".join(text for text in texts if isinstance(text, str) and text.strip())
 
 
 def _time(value: object) -> datetime | None:

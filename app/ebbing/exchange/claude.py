@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from ebbing.exchange.branches import ForeignMessage, foreign_chat, joined_text, shown_branch, table, tables
-from ebbing.exchange.items import Broken, ForeignChat, ListedFact
+from ebbing.exchange.items import ForeignChat, Listed, ListedFact
 from ebbing.exchange.text_list import read_list
 from ebbing.exchange.times import read_time
 
@@ -20,10 +20,9 @@ def fits(record: dict[str, Any]) -> bool:
 def read(record: dict[str, Any]) -> ForeignChat:
     messages = tables(record["chat_messages"], "`chat_messages`")
     by_id = {str(message.get("uuid")): message for message in messages}
-    parents = {id: message.get("parent_message_uuid") for id, message in by_id.items()}
-    if any(str(parent) in by_id for parent in parents.values() if parent):
-        times = {id: message.get("created_at") for id, message in by_id.items()}
-        messages = [by_id[id] for id in shown_branch(parents, record.get("current_leaf_message_uuid"), times)]
+    if any(str(message.get("parent_message_uuid") or "") in by_id for message in messages):
+        leaf = record.get("current_leaf_message_uuid")
+        messages = shown_branch(by_id, leaf, parent="parent_message_uuid", time="created_at")
     shown = map(_message, messages)
     return foreign_chat("claude", record.get("uuid"), record.get("name"), record.get("created_at"), shown)
 
@@ -32,7 +31,7 @@ def holds_memories(record: dict[str, Any]) -> bool:
     return not {"conversations_memory", "project_memories", "memory_files"}.isdisjoint(record)
 
 
-def read_memories(record: dict[str, Any]) -> list[ListedFact | Broken]:
+def read_memories(record: dict[str, Any]) -> list[Listed]:
     pages: list[tuple[str, object, datetime | None]] = [("", record.get("conversations_memory"), None)]
     projects = table(record.get("project_memories") or {}, "`project_memories`")
     pages += [("Project", text, None) for text in projects.values()]

@@ -54,8 +54,8 @@ def is_label(text: str) -> bool:
 
 def under(titles: Iterable[str], text: str) -> str:
     """Such as "My mother: Has diabetes". A title like "About me" adds nothing."""
-    telling = [title.rstrip(":：. ") for title in titles if not _EMPTY_TITLE.fullmatch(plain(title))]
-    return ": ".join([*telling, text])
+    telling = [title.rstrip(":：. ") for title in titles if not _EMPTY_TITLE.fullmatch(_letters(title))]
+    return "".join(title + (" " if title.endswith(("?", "？")) else ": ") for title in telling) + text
 
 
 def row(cells: Sequence[Cell]) -> str:
@@ -79,6 +79,10 @@ def is_assistant(name: str, cell: str) -> bool:
     return plain(name) in _SPEAKER and plain(cell) in ASSISTANT | {"tool", "function", "developer"}
 
 
+def is_users_turn(name: str, cell: str) -> bool:
+    return plain(name) == "role" and plain(cell) in ("user", "human")
+
+
 def is_column_name(cell: str) -> bool:
     return plain(cell) in _COLUMNS
 
@@ -91,6 +95,9 @@ def are_pairs(names: Sequence[str]) -> bool:
 
 @lru_cache(maxsize=256)
 def plain(name: str) -> str:
-    """A name or keyword, whatever its case, width and punctuation."""
-    name = re.sub(r"\(.*\)|\[.*\]", "", unicodedata.normalize("NFKC", name))
-    return "".join(re.findall(r"[^\W_]+", name.casefold()))
+    """A name or keyword, without its case, width, punctuation and any note in brackets."""
+    return _letters(re.sub(r"\(.*\)|\[.*\]", "", unicodedata.normalize("NFKC", name)))
+
+
+def _letters(text: str) -> str:
+    return "".join(re.findall(r"[^\W_]+", text.casefold()))

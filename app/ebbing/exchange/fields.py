@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from ebbing.bank.arguments import storable
@@ -51,7 +50,10 @@ def picked(places: Mapping[str, list[int]], values: Sequence[Any]) -> dict[str, 
 def row_fact(
     names: Sequence[str], values: Sequence[Any], places: Mapping[str, list[int]], day_first: bool | None
 ) -> ListedFact | None:
-    """The fact in a row or an object, with the other cells that say whom or what it is about."""
+    """The fact in a row or an object, with the other cells that say whom or what it is about.
+
+    None for one that its program had already deleted or replaced.
+    """
     fields = picked(places, values)
     cells = {
         place: (names[place].strip() if place < len(names) else "", str(value).strip())
@@ -60,12 +62,32 @@ def row_fact(
     }
     if any(context.is_assistant(*cell) for cell in cells.values()):
         raise RecordError("it is not the user's own words")
+    if plain(str(fields.get("state"))) in _NOT_CURRENT:
+        return None
     text = next((place for place in places["text"] if place in cells), None)
-    if _origin(fields) or not (said := _telling(cells, text, places)):
-        return named_fact(fields, day_first=day_first)
-    bare = () if text is None else (fact_text(cells[text][1]),)
-    fact = named_fact(fields | {"text": context.row(said)}, day_first=day_first)
-    return fact and replace(fact, bare=bare)
+    id = str(fields.get("id")).strip().lower()
+    origin = id if _EBBING_ID.fullmatch(id) else ""
+    said = [] if origin else _telling(cells, text, places)
+    topics = fields.get("topics") or []
+    labels = topics if isinstance(topics, list) else re.split("[,;|]", str(topics))
+    return ListedFact(
+        fact_text(context.row(said) if said else fields["text"]),
+        read_time(fields.get("at"), day_first=day_first),
+        tuple(label for label in (str(label).strip() for label in labels) if label),
+        str(fields.get("pinned")).strip(" .").lower() in _YES,
+        read_time(fields.get("expires_at"), day_first=day_first),
+        origin,
+        bare=(fact_text(cells[text][1]),) if said and text is not None else (),
+        is_spoken=any(context.is_users_turn(*cell) for cell in cells.values()),
+    )
+
+
+def object_fact(record: Mapping[str, Any], day_first: bool | None) -> ListedFact | None:
+    names, values = list(record), list(record.values())
+    if "text" not in (places := columns(names)):
+        raise RecordError("it is neither a chat nor a fact with a `text`")
+    fact_text(picked(places, values)["text"])  # a number is no text
+    return row_fact(names, values, places, day_first)
 
 
 def _telling(cells: Mapping[int, Cell], text: int | None, places: Mapping[str, list[int]]) -> list[Cell]:
@@ -86,27 +108,6 @@ def _telling(cells: Mapping[int, Cell], text: int | None, places: Mapping[str, l
     return (
         [] if list(said) == [text] and (is_named or not context.is_fragment(words)) else list(said.values())
     )
-
-
-def named_fact(fields: Mapping[str, Any], *, day_first: bool | None = None) -> ListedFact | None:
-    """None for one that its program had already deleted or replaced."""
-    if plain(str(fields.get("state"))) in _NOT_CURRENT:
-        return None
-    topics = fields.get("topics") or []
-    labels = topics if isinstance(topics, list) else re.split("[,;|]", str(topics))
-    return ListedFact(
-        fact_text(fields.get("text")),
-        read_time(fields.get("at"), day_first=day_first),
-        tuple(label for label in (str(label).strip() for label in labels) if label),
-        str(fields.get("pinned")).strip(" .").lower() in _YES,
-        read_time(fields.get("expires_at"), day_first=day_first),
-        _origin(fields),
-    )
-
-
-def _origin(fields: Mapping[str, Any]) -> str:
-    id = str(fields.get("id")).strip().lower()
-    return id if _EBBING_ID.fullmatch(id) else ""
 
 
 def fact_text(text: object) -> str:

@@ -106,11 +106,7 @@ def _foreign(record: Any, name: str, day_first: bool | None) -> tuple[str, Seque
         raise RecordError(f"it is not a {name} chat")
     if isinstance(record, str):
         return name, [ListedFact(fields.fact_text(record))]
-    if isinstance(record, dict) and "text" in (places := fields.columns(list(record))):
-        values = list(record.values())
-        fields.fact_text(fields.picked(places, values)["text"])  # a number is no text
-        return name, [fields.row_fact(list(record), values, places, day_first)]
-    raise RecordError("it is neither a chat nor a fact with a `text`")
+    return name, [fields.object_fact(record if isinstance(record, dict) else {}, day_first)]
 
 
 def _label(record: dict[str, Any]) -> str:

@@ -67,5 +67,6 @@ class Tombstone:
 
 
 Stored = Memory | Chat | StoredEvent | StoredState | Tombstone  # the rows of ebbing's own export
-Item = ForeignChat | ListedFact | Header | Stored | Broken
+Listed = ListedFact | Broken
+Item = ForeignChat | Listed | Header | Stored
 Found = tuple[str, Item]  # the name of the format, and an item in it

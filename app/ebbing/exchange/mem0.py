@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from ebbing.exchange.fields import named_fact
+from ebbing.exchange.fields import object_fact
 from ebbing.exchange.items import ListedFact
 
 NAME = "mem0"
+_FIELDS = ("updated_at", "created_at", "categories", "expiration_date", "state")
 
 
 def fits(record: dict[str, Any]) -> bool:
@@ -13,15 +14,6 @@ def fits(record: dict[str, Any]) -> bool:
 
 
 def read(record: dict[str, Any], day_first: bool | None) -> ListedFact | None:
-    if record.get("event") == "DELETE":
-        return None
-    return named_fact(
-        {
-            "text": record["memory"],
-            "at": record.get("updated_at") or record.get("created_at"),  # an update rewrites the text
-            "topics": record.get("categories"),
-            "expires_at": record.get("expiration_date"),
-            "state": record.get("state"),
-        },
-        day_first=day_first,
-    )
+    # Its other fields, such as the agent's name, are no part of the fact.
+    fields = {name: record[name] for name in _FIELDS if record.get(name)} | {"memory": record["memory"]}
+    return None if record.get("event") == "DELETE" else object_fact(fields, day_first)

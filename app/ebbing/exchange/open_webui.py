@@ -32,12 +32,7 @@ def _shown(chat: dict[str, Any]) -> list[dict[str, Any]]:
     if not history.get("messages"):
         return tables(chat.get("messages", []), "`messages`")
     messages = {id: table(m, "a message") for id, m in table(history["messages"], "`messages`").items()}
-    branch = shown_branch(
-        {id: message.get("parentId") for id, message in messages.items()},
-        history.get("currentId"),
-        {id: message.get("timestamp") for id, message in messages.items()},
-    )
-    return [messages[id] | {"id": id} for id in branch]
+    return shown_branch(messages, history.get("currentId"), parent="parentId", time="timestamp")
 
 
 def _message(message: dict[str, Any]) -> ForeignMessage:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 
 from markdown_it import MarkdownIt
 
+from ebbing.exchange.context import is_label, is_own_words
 from ebbing.exchange.markdown import unescaped
 
 # Indentation shows nesting here, not code, and "[2024-01-02]: …" is a fact, not a link's address.
@@ -31,6 +32,7 @@ _DANGLING = re.compile(
 )
 _FRESH_START = re.compile(r"(?i:i|my)\b")
 _LABELLED = re.compile(r"[*_]*\w[\w ]{0,24}[*_]*[:：](?!\d|//)|\[\d{4}-|\[[ xX]\] ")
+_BRACKETED = re.compile(r"\[[^\d\]]+\]|【[^】]+】")
 _UNSPACED = re.compile("(?<=[\u3000-\u9fff\uff00-\uffef]) (?=[\u3000-\u9fff\uff00-\uffef])")
 WRAPPED_AT = 60  # bytes; a line this long may have been broken by an editor
 
@@ -64,6 +66,7 @@ class Entry:
     is_markdown: bool
     heading: int = 0  # its level
     after_gap: bool = False
+    is_title: bool = False  # of what follows it, though it is no heading
 
     @property
     def indent(self) -> int:
@@ -99,7 +102,40 @@ class Entry:
         return texts
 
 
-def entries(text: str, is_markdown: bool) -> Iterator[Entry | TextTable]:
+def entries(text: str, is_markdown: bool) -> list[Entry | TextTable]:
+    found = list(_blocks(text, is_markdown))
+    pairs = [(entry, after) for entry, after in pairwise(found) if isinstance(entry, Entry)]
+    # "Allergies" over "latex" could be two facts, unless several paragraphs all start that way.
+    openers = [is_label(entry.words) for entry, after in pairs if _opens_paragraph(entry, after)]
+    for entry, after in pairs:
+        is_opener = len(openers) > 1 and all(openers) and _opens_paragraph(entry, after)
+        entry.is_title = is_opener or _is_title(entry, after)
+    return found
+
+
+def _opens_paragraph(entry: Entry, after: Entry | TextTable) -> bool:
+    is_plain = isinstance(after, Entry) and not (
+        after.after_gap or after.heading or after.marker or entry.marker
+    )
+    return is_plain and entry.after_gap and entry.words[:1].isupper() and not _LABELLED.match(entry.words)
+
+
+def _is_title(entry: Entry, after: Entry | TextTable) -> bool:
+    """Such as "Allergies:", "ALLERGIES", a question over its answer, or any half sentence over a list."""
+    words = entry.words
+    if words.endswith((":", "：")):
+        return True
+    if entry.marker or isinstance(after, TextTable) or after.heading:
+        return False
+    is_whole = _ENDED.search(words[-12:]) or (is_own_words(words) and words.split()[-1].istitle())
+    if after.marker and not is_whole and not is_own_words(after.words):
+        return True
+    is_marked = _BRACKETED.fullmatch(words) or (words.isupper() and not after.words.isupper())
+    is_answered = words.endswith(("?", "？")) and not after.words.endswith(("?", "？"))
+    return not after.after_gap and bool(is_answered or (is_marked and entry.after_gap))
+
+
+def _blocks(text: str, is_markdown: bool) -> Iterator[Entry | TextTable]:
     lines = text.split("\n")
     tokens = (_MARKDOWN if is_markdown else _TEXT).parse(text)
     found: list[Entry | TextTable]
@@ -131,7 +167,7 @@ def _shown(source: str, is_markdown: bool) -> str:
             struck += 1
         elif token.type == "s_close" or tag in ("</s>", "</del>", "</strike>"):
             struck -= 1
-        elif struck <= 0 and not _TAG.fullmatch(tag):
+        elif struck <= 0 and token.type != "image" and not _TAG.fullmatch(tag):
             words.append("\n" if tag.startswith("<br") else token.content)
     text = "".join(words)
     return (text if text == source else re.sub("  +", " ", text)).strip()

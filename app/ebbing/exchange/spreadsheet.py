@@ -12,7 +12,7 @@ from itertools import chain
 from ebbing.errors import InputError
 from ebbing.exchange import context
 from ebbing.exchange.fields import columns, picked, row_fact
-from ebbing.exchange.items import Broken, ListedFact, RecordError
+from ebbing.exchange.items import Broken, Listed, ListedFact, RecordError
 from ebbing.exchange.times import AmbiguousDateError, is_day_first, read_time
 from ebbing.memory.display import printable
 from ebbing.memory.records import Memory
@@ -39,7 +39,7 @@ def csv_lines(facts: Iterable[Memory], at: datetime) -> Iterator[str]:
         yield _line([fact.id, fact.text, ", ".join(fact.topics), fact.state(at), pinned, *numbers, *times])
 
 
-def read_csv(text: str, name: str) -> Iterator[ListedFact | Broken]:
+def read_csv(text: str, name: str) -> Iterator[Listed]:
     lines = text.split("\n")
     if hint := re.fullmatch(r'"?sep=(.)"?\W*', lines[0]):
         lines[0] = ""
@@ -64,9 +64,7 @@ def has_header(head: str) -> bool:
     return any(len(found := columns(row)) > 1 and "text" in found for row in cells)
 
 
-def read_table(
-    rows: Sequence[Row], name: str, *, is_headed: bool = False
-) -> Iterator[tuple[int, ListedFact | Broken]]:
+def read_table(rows: Sequence[Row], name: str, *, is_headed: bool = False) -> Iterator[tuple[int, Listed]]:
     """Each row's line and fact. `is_headed` says that the first row is the header, whatever it holds."""
     header = _header(rows[:1] if is_headed else rows)
     if header is None:
@@ -229,7 +227,8 @@ def _starts_with_header(sample: Sequence[list[str]]) -> bool:
         return True
     if not below or (len(first) == 2 and any(context.is_column_name(cells[0]) for cells in below)):
         return False  # a name and its value on each row
-    if sum(numbered) >= len(sample) / 2:
+    is_corner_empty = not first[0] and all(first[1:]) and all(cells[0] for cells in below)
+    if is_corner_empty or sum(numbered) >= len(sample) / 2:
         return True
     capitals = [[cell[:1].isupper() for cell in cells] for cells in (first, *below)]
     is_unlike = len(set(capitals[0])) == 1 and capitals[0] not in capitals[1:]

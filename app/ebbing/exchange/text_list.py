@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from ebbing.exchange import context
 from ebbing.exchange.fields import columns, fact_text
-from ebbing.exchange.items import Broken, ListedFact, RecordError
+from ebbing.exchange.items import Broken, Listed, ListedFact, RecordError
 from ebbing.exchange.markdown import END_OF_FACTS, NOTE, unescaped
 from ebbing.exchange.outline import Entry, TextTable, entries
 from ebbing.exchange.spreadsheet import read_table
@@ -22,7 +24,6 @@ _STRESSED = re.compile(r"(\*\*?)[^*]{1,40}\1:?")
 _SPEAKER = re.compile(r"(?:\[[^\]]*\] *)?(\w+)(?: said| \([^)]*\))?(?:[:：]\s*|, [\d :-]+$|$)")
 _ONLY_A_QUESTION = re.compile(r"[^.,!;。、，]*[?？]")
 _STRIKE = re.compile("~~|<(s|del|strike)>")
-_COLONS = (":", "：")
 
 Depth = tuple[int, int]  # the indent, or -1 for a heading; then the rank among those at that indent
 
@@ -34,13 +35,13 @@ class _Parent(NamedTuple):
     why_not: str = ""  # why nothing under it is a fact
 
 
-def read_list(text: str, name: str, *, is_markdown: bool, title: str = "") -> Iterator[ListedFact | Broken]:
+def read_list(text: str, name: str, *, is_markdown: bool, title: str = "") -> Iterator[Listed]:
     text = re.split(f"(?m)^{END_OF_FACTS}", text, maxsplit=1)[0]
     for pattern in (_FRONT_MATTER, _COMMENT):
         text = pattern.sub(lambda match: "\n" * match[0].count("\n"), text)
-    found = list(entries(text, is_markdown))
-    if _is_transcript(lines := [entry for entry in found if isinstance(entry, Entry)]):
-        yield from _transcript(lines)
+    found = entries(text, is_markdown)
+    if speakers := _speakers(lines := [entry for entry in found if isinstance(entry, Entry)]):
+        yield from _transcript(lines, speakers)
         return
     parents = [_Parent((-1, 0), title)]
     for before, entry, after in zip([None, *found], found, [*found[1:], None], strict=False):
@@ -54,34 +55,40 @@ def read_list(text: str, name: str, *, is_markdown: bool, title: str = "") -> It
 
 
 def _reach(before: Entry | TextTable | None, entry: Entry | TextTable) -> Depth:
-    """The depth at which this entry closes open parents. A "Title:" ends at a gap, or after one list."""
-    is_first_below = isinstance(before, Entry) and before.words.endswith(_COLONS)
+    """The depth at which this entry closes open parents. A title ends at a gap, or after one list."""
+    is_first_below = isinstance(before, Entry) and before.is_title
     if isinstance(entry, TextTable):
         return 0, 4 if is_first_below else 0
-    is_apart = not entry.marker and (entry.after_gap or not isinstance(before, Entry) or before.marker)
-    return min(_depth(entry), (entry.indent, 0)) if is_apart and not is_first_below else _depth(entry)
+    goes_on = isinstance(before, Entry) and not before.marker
+    if isinstance(before, Entry) and entry.after_gap:  # only in a list with a gap after each item
+        goes_on &= before.after_gap and context.is_fragment(before.words) and context.is_fragment(entry.words)
+    return (
+        _depth(entry) if entry.marker or is_first_below or goes_on else min(_depth(entry), (entry.indent, 0))
+    )
 
 
-def _line(
-    entry: Entry, after: Entry | TextTable | None, parents: list[_Parent]
-) -> Iterator[ListedFact | Broken]:
+def _line(entry: Entry, after: Entry | TextTable | None, parents: list[_Parent]) -> Iterator[Listed]:
     """The entry's fact, unless it is only a label. If it holds what comes next, it joins `parents`."""
     above, words = list(parents), _TICKED.sub("", entry.words)
-    why_not = "its box is not ticked" if entry.source.startswith("[ ] ") else ""
+    why_not = "its box is not ticked" if entry.source.startswith(("[ ] ", "☐")) else ""
     if _STRIKE.search(entry.source) and not re.match(r"[^\w(]*\w", words):
         why_not = "it is struck out"
-    is_label = _depth(entry)[0] < 0 or words.endswith(_COLONS) or context.is_label(words)
+    is_label = _depth(entry)[0] < 0 or words.endswith((":", "：")) or context.is_label(words)
     if _holds(entry, after, is_label) and not NOTE.search(entry.source):
         parents.append(_Parent(_depth(entry), words, () if is_label else _bare(entry), why_not))
-        if is_label:
+        if is_label or entry.is_title:
             return
+    if why_not:
+        yield Broken(f"line {entry.number}", why_not)
+    elif words:
+        yield _or_broken(entry.number, lambda: _exported(entry.source) or _under(above, _fact(entry, words)))
+
+
+def _or_broken(number: int, read: Callable[[], ListedFact]) -> Listed:
     try:
-        if why_not:
-            raise RecordError(why_not)
-        if words:
-            yield _exported(entry.source) or _under(above, _fact(entry, words))
+        return read()
     except RecordError as error:
-        yield Broken(f"line {entry.number}", str(error))
+        return Broken(f"line {number}", str(error))
 
 
 def _depth(entry: Entry) -> Depth:
@@ -91,12 +98,12 @@ def _depth(entry: Entry) -> Depth:
         return entry.indent, 2 if entry.marker[0].isdigit() else 3
     if (stressed := _STRESSED.fullmatch(entry.source)) and not re.match(r"\**I\b", entry.words):
         return -1, 9 - len(stressed[1])
-    return entry.indent, 0 if entry.words.endswith(_COLONS) else 1
+    return entry.indent, 0 if entry.is_title else 1
 
 
 def _holds(entry: Entry, after: Entry | TextTable | None, is_label: bool) -> bool:
     """Whether what comes after the entry is under it."""
-    is_title = _depth(entry)[0] < 0 or entry.words.endswith(_COLONS)
+    is_title = _depth(entry)[0] < 0 or entry.is_title
     if entry.heading or not isinstance(after, Entry):
         return bool(entry.heading or (is_title and after))
     if _depth(after) <= _depth(entry):
@@ -105,14 +112,11 @@ def _holds(entry: Entry, after: Entry | TextTable | None, is_label: bool) -> boo
     return is_title or (is_label and is_indented) or (bool(after.marker) and (is_label or is_indented))
 
 
-def _rows(table: TextTable, name: str, parents: list[_Parent]) -> Iterator[ListedFact | Broken]:
+def _rows(table: TextTable, name: str, parents: list[_Parent]) -> Iterator[Listed]:
     for number, item in read_table(table.rows(), name, is_headed=table.is_headed):
-        try:
-            if isinstance(item, ListedFact):
-                bare = tuple(table.bare(number, text) for text in item.bare or (item.text,))
-                item = _under(parents, replace(item, bare=bare))
-        except RecordError as error:
-            item = Broken(f"line {number}", str(error))
+        if isinstance(item, ListedFact):
+            bare = tuple(table.bare(number, text) for text in item.bare or (item.text,))
+            item = _or_broken(number, partial(_under, parents, replace(item, bare=bare)))
         yield item
 
 
@@ -131,9 +135,9 @@ def _exported(source: str) -> ListedFact | None:
     return None
 
 
-def _fact(entry: Entry, words: str) -> ListedFact:
-    dated = _DATED.match(words)
-    return ListedFact(fact_text(_undated(words)), read_time(dated and dated[1]), bare=_bare(entry))
+def _fact(entry: Entry, words: str, *, is_spoken: bool = False) -> ListedFact:
+    at = read_time((dated := _DATED.match(words)) and dated[1])
+    return ListedFact(fact_text(_undated(words)), at, bare=_bare(entry), is_spoken=is_spoken)
 
 
 def _bare(entry: Entry) -> tuple[str, ...]:
@@ -145,32 +149,32 @@ def _undated(line: str) -> str:
 
 
 def _speaker(entry: Entry) -> tuple[str, str]:
-    """Who starts to speak in this line, if anyone does, and the rest of it."""
+    """The word before a colon, which may name who starts to speak, and the rest of the line."""
     match = _SPEAKER.match(entry.words.replace("**", ""))
-    if match and (who := context.plain(match[1])) in context.USER | context.ASSISTANT:
-        return who, match.string[match.end() :]
-    return "", entry.words
+    return (context.plain(match[1]), match.string[match.end() :]) if match else ("", entry.words)
 
 
-def _is_transcript(lines: Sequence[Entry]) -> bool:
-    """Whether the lines are a chat. A lone "Me: vegan" or "Model: X1" can be a fact in a list."""
-    turns = Counter(_speaker(entry)[0] for entry in lines)
-    users = sum(turns[who] for who in context.USER) - (turns["me"] == 1 and not turns["assistant"])
-    return users > 0 and any(turns[who] for who in context.ASSISTANT - {"model", "system"})
+def _speakers(lines: Sequence[Entry]) -> Set[str]:
+    """Those who speak, if the lines are a chat. A lone "Me: vegan" or "Model: X1" can be a fact in a list."""
+    turns = Counter(who for who, _ in map(_speaker, lines) if who)
+    users = {who for who in context.USER if turns[who] > (who == "me" and not turns["assistant"])}
+    if not users and (turns["assistant"] or turns["chatgpt"]):  # the user may go by their name
+        users = {who for who in islice(turns, 1) if turns[who] > 1} - context.ASSISTANT
+    is_chat = users and any(turns[who] for who in context.ASSISTANT - {"model", "system"})
+    return users | context.USER | context.ASSISTANT if is_chat else set()
 
 
-def _transcript(lines: Sequence[Entry]) -> Iterator[ListedFact | Broken]:
+def _transcript(lines: Sequence[Entry], speakers: Set[str]) -> Iterator[Listed]:
     """Only the user's lines count, and they are messages, in which there may be no fact."""
     speaker = ""
     for entry in lines:
-        who, words = _speaker(entry)
+        who, words = said if (said := _speaker(entry))[0] in speakers else ("", entry.words)
         speaker = who or speaker
-        try:
-            if who in context.ASSISTANT:
-                raise RecordError("it starts the assistant's reply")
-            if speaker not in context.ASSISTANT and words and (who or not entry.heading):
-                if _ONLY_A_QUESTION.fullmatch(words):
-                    raise RecordError("it is a question")
-                yield replace(_fact(entry, words), is_spoken=True)
-        except RecordError as error:
-            yield Broken(f"line {entry.number}", str(error))
+        if who in context.ASSISTANT:
+            yield Broken(f"line {entry.number}", "it starts the assistant's reply")
+        elif speaker in context.ASSISTANT or not words or (entry.heading and not who):
+            continue
+        elif _ONLY_A_QUESTION.fullmatch(words):
+            yield Broken(f"line {entry.number}", "it is a question")
+        else:
+            yield _or_broken(entry.number, partial(_fact, entry, words, is_spoken=True))
