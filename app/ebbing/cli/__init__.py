@@ -101,20 +101,16 @@ def main() -> None:
         say_error(str(error))
         sys.exit(1)
     except typer.TyperException as error:
-        _report_usage(error.format_message())
+        if (message := error.format_message()).startswith("Usage:"):  # a group without its command
+            say_aside(message)
+        else:
+            say_error(f"{message.rstrip('.')}. See --help.")
         sys.exit(2)
     except typer.Abort:
         sys.exit(130)
     except Exception as error:
         say_aside(crash_report(error))
         sys.exit(1)
-
-
-def _report_usage(message: str) -> None:
-    if message.startswith("Usage:"):  # a group without its command shows its help
-        say_aside(message)
-    else:
-        say_error(f"{message.rstrip('.')}. See --help.")
 
 
 def _globals_first(arguments: list[str]) -> list[str]:

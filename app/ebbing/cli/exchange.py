@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,13 +11,13 @@ import typer
 
 from ebbing.cli.privacy import check_target
 from ebbing.cli.profile import open_bank
-from ebbing.cli.terminal import Yes, confirm, say, say_aside, say_json
+from ebbing.cli.terminal import Json, Yes, confirm, say, say_aside, say_json
 from ebbing.errors import InputError
 from ebbing.memory.display import one_line
 from ebbing.settings import expanded
 
 if TYPE_CHECKING:
-    from ebbing.exchange.history import Import
+    from ebbing.exchange.history import Import, ImportHistory
     from ebbing.exchange.survey import Survey
 
 FILE_HELP = "A ChatGPT, Claude, Open WebUI, mem0 or ebbing export, or a list of facts. With --undo, an id."
@@ -33,17 +33,19 @@ def import_file(
     as_list: Annotated[bool, typer.Option("--list", help="Show the imports so far.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take back an import, by default the latest.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Undo without asking.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Bring in chats and facts from a file. Importing it again adds only what is new."""
+    from ebbing.exchange.history import ImportHistory
+
     if (as_list or undo) and (dry_run or since is not None):
         raise InputError("--dry-run and --since go with a file, not with --list or --undo.")
     if as_list and (undo or file is not None):
         raise InputError("--list goes by itself: ebbing import --list")
     if as_list:
-        _list(context, as_json)
+        _list(ImportHistory(open_bank(context)).all(), as_json)
     elif undo:
-        _undo(context, file, yes, as_json)
+        _undo(ImportHistory(open_bank(context)), file, yes, as_json)
     elif file:
         _import(context, expanded(file), since, dry_run, as_json)
     else:
@@ -59,7 +61,6 @@ def export(
     yes: Yes = False,
 ) -> None:
     """Write out this profile's memories and chats."""
-
     from ebbing.exchange import exporting
 
     path = None if output is None or str(output) == "-" else expanded(output)
@@ -78,8 +79,6 @@ def _import(context: typer.Context, path: Path, since: str | None, dry_run: bool
     from ebbing.exchange.survey import survey_file
     from ebbing.exchange.times import start_of_day
 
-    if context.obj.incognito and not dry_run:
-        raise InputError("An import saves what it reads, so it can't be incognito. Try --dry-run.")
     with _progress() as progress:
         survey = survey_file(path, None if since is None else start_of_day(since), progress)
     _report_survey(survey, say if dry_run and not as_json else say_aside)
@@ -122,10 +121,7 @@ def _report_survey(survey: "Survey", tell: Callable[[str], None]) -> None:
         tell(f"Left out as older than --since: {survey.too_old:,}.")
 
 
-def _list(context: typer.Context, as_json: bool) -> None:
-    from ebbing.exchange.history import ImportHistory
-
-    imports = ImportHistory(open_bank(context)).all()
+def _list(imports: list["Import"], as_json: bool) -> None:
     if as_json:
         say_json([done.as_json() for done in imports])
         return
@@ -136,10 +132,7 @@ def _list(context: typer.Context, as_json: bool) -> None:
         say("Nothing has been imported. Run: ebbing import FILE")
 
 
-def _undo(context: typer.Context, import_id: str | None, yes: bool, as_json: bool) -> None:
-    from ebbing.exchange.history import ImportHistory
-
-    history = ImportHistory(open_bank(context))
+def _undo(history: "ImportHistory", import_id: str | None, yes: bool, as_json: bool) -> None:
     done = history.get(import_id)
     confirm(f"Take back import {done.id[:8]} ({done.format}: {_contents(done)})?", yes=yes)
     spared = history.undo(done)
@@ -169,7 +162,6 @@ def _duration(seconds: float) -> str:
 @contextmanager
 def _progress() -> Iterator[Callable[[str, int, int], None]]:
     """A bar for each stage on a terminal. Elsewhere, a line now and then."""
-
     from rich.console import Console
     from rich.progress import Progress
 
@@ -186,8 +178,5 @@ def _progress() -> Iterator[Callable[[str, int, int], None]]:
             last_line, left = time.monotonic(), bars.tasks[tasks[stage]].time_remaining
             say_aside(f"{stage}: {done / max(total, 1):.0%}" + (f", {_duration(left)} left" if left else ""))
 
-    if console.is_terminal:
-        with bars:
-            yield report
-    else:
+    with bars if console.is_terminal else nullcontext():
         yield report

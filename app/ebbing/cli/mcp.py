@@ -13,6 +13,7 @@ from ebbing.memory.clock import moment
 
 if TYPE_CHECKING:
     from ebbing.bank import MemoryBank
+    from ebbing.memory.records import Memory
 
 TOPICS_HELP = "Only these topics, with commas between: preference,detail."
 
@@ -27,32 +28,28 @@ def mcp(
     json: Json = False,
 ) -> None:
     """Serve the memories to an MCP client over stdio. Private memories are never served."""
+    from ebbing.bank import clients
+
     if as_list + (undo is not None) + bool(read_only or topics) > 1:
         raise InputError("--list and --undo each go by themselves: they serve nothing.")
     # A client may share its terminal with the server, and a prompt there would take the client's keys.
     bank = open_bank(context, may_ask=as_list or undo is not None or sys.stdin.isatty())
     if as_list:
-        _list(bank, json)
+        _list(clients.tallies(bank), json)
     elif undo is not None:
-        _undo(bank, undo, yes, json)
+        _undo(bank, undo, clients.written_by(bank, undo), yes, json)
     else:
-        _serve(bank, read_only, [topic.strip() for some in topics or () for topic in some.split(",")])
+        from ebbing.mcp_server import make_server
+
+        labels = [topic.strip() for some in topics or () for topic in some.split(",")]
+        server = make_server(clients.Access(bank, read_only, labels))
+        if sys.stdin.isatty():
+            say_aside("Waiting for an MCP client on standard input. Put this command in a client's settings.")
+        server.run()
 
 
-def _serve(bank: "MemoryBank", read_only: bool, topics: list[str]) -> None:
-    from ebbing.bank.clients import Access
-    from ebbing.mcp_server import make_server
-
-    server = make_server(Access(bank, read_only, topics))
-    if sys.stdin.isatty():
-        say_aside("Waiting for an MCP client on standard input. Put this command in a client's settings.")
-    server.run()
-
-
-def _list(bank: "MemoryBank", json: bool) -> None:
-    from ebbing.bank.clients import tallies
-
-    clients = [{"name": name, "wrote": wrote, "read": read} for name, (wrote, read) in tallies(bank).items()]
+def _list(tallies: dict[str, tuple[int, int]], json: bool) -> None:
+    clients = [{"name": name, "wrote": wrote, "read": read} for name, (wrote, read) in tallies.items()]
     if json:
         say_json(clients)
     elif clients:
@@ -61,10 +58,7 @@ def _list(bank: "MemoryBank", json: bool) -> None:
         say_aside("No client has written or read a memory.")
 
 
-def _undo(bank: "MemoryBank", client: str, yes: bool, json: bool) -> None:
-    from ebbing.bank.clients import written_by
-
-    written = written_by(bank, client)
+def _undo(bank: "MemoryBank", client: str, written: list["Memory"], yes: bool, json: bool) -> None:
     if not yes:
         say_aside("\n".join(listing.as_line(memory, moment()) for memory in written))
     confirm(f"Take back all that {client} wrote?", yes=yes)

@@ -1,12 +1,12 @@
 """`ebbing memories reread`: offers what today's reader makes of old chats and memories."""
 
-import sys
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from ebbing.cli.profile import open_bank
-from ebbing.cli.terminal import Json, Yes, agrees, say, say_json
+from ebbing.cli.terminal import Json, Yes, agrees, say, say_json, show_count
 from ebbing.memory.display import one_line
 
 HEADINGS = {
@@ -27,7 +27,7 @@ def reread(
     from ebbing.bank.rereading import Rereading
 
     rereading = Rereading(open_bank(context))
-    offers = rereading.offers(_show_progress)
+    offers = rereading.offers(partial(show_count, "Reading"))
     kinds = {action: some for action in HEADINGS if (some := [o for o in offers if o.action == action])}
     if json:
         successors = (offer.by.id if offer.by and offer.action == "supersede" else None for offer in offers)
@@ -49,10 +49,3 @@ def reread(
     rereading.accept(accepted)
     if not json:
         say(f"Changes made: {len(accepted)}." if offers else "Nothing to change.")
-
-
-def _show_progress(done: int, total: int) -> None:
-    if sys.stderr.isatty():
-        print(
-            f"Reading: {done:,} of {total:,}", end="\r" if done < total else "\n", file=sys.stderr, flush=True
-        )

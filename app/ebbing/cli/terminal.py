@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -39,11 +40,14 @@ def say_json(value: object) -> None:
     print(text.translate({code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}))
 
 
-def show_embedding(done: int, total: int) -> None:
-    """The progress of a re-embedding that is long enough to notice."""
+def show_count(stage: str, done: int, total: int) -> None:
+    """The progress of a job that is long enough to notice."""
     if total > 100:
         end = "\r" if sys.stderr.isatty() and done < total else "\n"
-        print(f"Embedding: {done:,} of {total:,}", end=end, file=sys.stderr, flush=True)
+        print(f"{stage}: {done:,} of {total:,}", end=end, file=sys.stderr, flush=True)
+
+
+show_embedding = partial(show_count, "Embedding")
 
 
 def answer_to(question: str) -> str:

@@ -71,9 +71,7 @@ class Part:
         with self.opened() as data:
             chunk = data.read(CHUNK)
             if chunk.startswith(_NOT_TEXT):
-                raise InputError(
-                    f"{self.name} is not a text file. ebbing reads JSON, CSV, Markdown and text."
-                )
+                raise InputError(f"{self.name} is not a text file. Import JSON, CSV, Markdown or text.")
             while chunk and chunk.isascii() and b"\0" not in chunk:  # plain ASCII shows no encoding
                 chunk = data.read(CHUNK)
         return encoding_of(chunk)

@@ -1,7 +1,7 @@
 """Tells a file's format from what it holds, and reads it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -11,7 +11,7 @@ from ebbing.exchange import chatgpt, claude, fields, json_stream, jsonl, mem0, o
 from ebbing.exchange.files import Part
 from ebbing.exchange.items import Broken, Found, Header, Item, ListedFact, RecordError
 from ebbing.exchange.text_list import read_list
-from ebbing.exchange.times import AmbiguousDateError, is_day_first
+from ebbing.exchange.times import is_day_first
 from ebbing.memory.display import one_line
 from ebbing.memory.secrets import mask_with
 
@@ -56,7 +56,7 @@ def _unfenced(text: str) -> str:
 def _read_json(part: Part) -> Iterator[Found]:
     own: jsonl.RowReader | None = None
     name = _chat_program(part) or FACTS
-    day_first = cache(lambda: is_day_first(_dates(part)))  # another pass, so only if a date needs it
+    day_first = cache(lambda: is_day_first(_dates(part)))  # another pass, so only for a list of facts
     for where, record in json_stream.records(part):
         items: Sequence[Item | None]
         row = record if isinstance(record, dict) else {}
@@ -68,10 +68,7 @@ def _read_json(part: Part) -> Iterator[Found]:
             elif own and (is_header or "type" in row):
                 items = [Header() if is_header else own.read(row)]
             else:
-                try:
-                    name, items = _foreign(record, name, None)
-                except AmbiguousDateError:
-                    name, items = _foreign(record, name, day_first())
+                name, items = _foreign(record, name, day_first)
         except RecordError as error:
             items = [Broken(where + _label(row), str(error))]
         yield from ((name, item) for item in items if item)
@@ -92,11 +89,13 @@ def _chat_program(part: Part) -> str | None:
     )
 
 
-def _foreign(record: Any, name: str, day_first: bool | None) -> tuple[str, Sequence[Item | None]]:
+def _foreign(
+    record: Any, name: str, day_first: Callable[[], bool | None]
+) -> tuple[str, Sequence[Item | None]]:
     """`name` is the format of the records so far. Among chats, a stray string is damage and not a fact."""
     if isinstance(record, dict):
         if mem0.fits(record):
-            return mem0.NAME, [mem0.read(record, day_first)]
+            return mem0.NAME, [mem0.read(record, day_first())]
         if claude.holds_memories(record):
             return claude.NAME, claude.read_memories(record)
         for program in _CHAT_PROGRAMS:
@@ -106,7 +105,7 @@ def _foreign(record: Any, name: str, day_first: bool | None) -> tuple[str, Seque
         raise RecordError(f"it is not a {name} chat")
     if isinstance(record, str):
         return name, [ListedFact(fields.fact_text(record))]
-    return name, [fields.object_fact(record if isinstance(record, dict) else {}, day_first)]
+    return name, [fields.object_fact(record if isinstance(record, dict) else {}, day_first())]
 
 
 def _label(record: dict[str, Any]) -> str:

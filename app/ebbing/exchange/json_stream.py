@@ -14,14 +14,14 @@ from ebbing.errors import InputError
 from ebbing.exchange.files import CHUNK, Part
 from ebbing.exchange.items import RecordError
 
-MAX_RECORD = 20_000_000  # characters; Python may need four bytes for each, several times over
+MAX_RECORD = 20_000_000  # characters; parsed, a record takes many times its size in RAM
 MAX_DEPTH = 100
 LISTS = ("conversations", "chats", "results", "memories", "facts")  # names of a wrapped list
 
 _DECODER = json.JSONDecoder(strict=False)
 # What may stand around the JSON: a code fence, a comment, a BOM, or the Ctrl-Z with which DOS ended files.
 _ASIDES = re.compile(r"(?:[\s\ufeff\x1a]*(?:```\w*|//.*))*[\s\ufeff\x1a]*")
-# The same for ijson, which takes comments, and a comma before a closing line. No string has a line break.
+# Those but the comments, which ijson takes, and a comma before a closing line. None can be in a string.
 _LOOSE = re.compile(r"\A\ufeff*```\w*(?=\n)|\A\ufeff+|\x1a|(?<=\n)```\w*|,(?= *\n\s*[\]}])")
 # ijson would refuse a whole export for one of these. Python writes NaN for a table's empty cell.
 _HALF_EMOJI = re.compile(r"\\(?:(\\|ud[89ab]\w\w\\ud[c-f]\w\w)|ud[89a-f]\w\w)", re.IGNORECASE)

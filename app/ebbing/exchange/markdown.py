@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from functools import cache
 
 from markdown_it import MarkdownIt
 
@@ -14,6 +13,9 @@ from ebbing.memory.records import Chat, Event, Memory
 END_OF_FACTS = "<!-- ebbing: the list of facts ends here -->"
 NOTE = re.compile(r"<!-- ebbing (?P<id>\S+) (?P<at>\S+)(?P<pinned> pinned)? -->\s*$")
 
+WITH_HTML = MarkdownIt("js-default", {"html": True})
+
+_WITHOUT_HTML = MarkdownIt("js-default")
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~]|^[-+#=|]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 # First what stays: an escape, a code span, an autolink. Then the start of HTML, an image or an odd link.
 _LIVE = re.compile(
@@ -70,7 +72,7 @@ def _inert(text: str) -> str:
     if not re.search(r"[<\[`]|~~~", text):
         return text
     lines = text.split("\n")
-    blocks = _parser(html=False).parse(f"{text}\n\n# the next message")
+    blocks = _WITHOUT_HTML.parse(f"{text}\n\n# the next message")
     code = {n for block in blocks if block.type in ("fence", "code_block") for n in range(*block.map or (0,))}
     lines = [line if n in code else _LIVE.sub(_defused, line) for n, line in enumerate(lines)]
     if blocks[-1].type == "fence":  # a reply that was stopped in its code must not swallow the next
@@ -87,14 +89,9 @@ def _defused(match: re.Match[str]) -> str:
 
 def _is_live(text: str) -> bool:
     found: dict[str, object] = {}
-    tokens = _parser(html=True).parse(text, found)
+    tokens = WITH_HTML.parse(text, found)
     kinds = {token.type for block in tokens for token in block.children or [block]}
     return bool(kinds & {"html_block", "html_inline", "image"} or found.get("references"))
-
-
-@cache
-def _parser(*, html: bool) -> MarkdownIt:
-    return MarkdownIt("js-default", {"html": html})
 
 
 def _topic(fact: Memory) -> str:

@@ -9,12 +9,11 @@ from itertools import groupby, islice, pairwise
 from markdown_it import MarkdownIt
 
 from ebbing.exchange.context import is_label, is_own_words
-from ebbing.exchange.markdown import unescaped
+from ebbing.exchange.markdown import WITH_HTML, unescaped
 
 # Indentation shows nesting here, not code, and "[2024-01-02]: …" is a fact, not a link's address.
 _MARKDOWN = MarkdownIt("js-default", {"html": True}).disable(["code", "reference", "html_block", "inline"])
 _TEXT = MarkdownIt("zero").enable(["heading", "table"]).disable("inline")
-_MARKDOWN_INLINE = MarkdownIt("js-default", {"html": True})
 _TEXT_INLINE = MarkdownIt("zero").enable("strikethrough")
 
 # People also write bullets that Markdown doesn't know, and indent by less than it asks.
@@ -159,7 +158,7 @@ def _blocks(text: str, is_markdown: bool) -> Iterator[Entry | TextTable]:
 
 def _shown(source: str, is_markdown: bool) -> str:
     """The words that a reader sees, without those that are struck out."""
-    (inline,) = (_MARKDOWN_INLINE if is_markdown else _TEXT_INLINE).parseInline(source)
+    (inline,) = (WITH_HTML if is_markdown else _TEXT_INLINE).parseInline(source)
     words, struck = [], 0
     for token in inline.children or ():
         tag = token.content.lower() if token.type == "html_inline" else ""
