@@ -19,6 +19,7 @@ LISTS = [
     ("a.md", "```markdown\n- I live in Lyon, France\n- My dog is called Miso\n```\n"),
     ("a.csv", '```csv\ntext\n"I live in Lyon, France"\nMy dog is called Miso\n```\n'),
     ("a.txt", '```json\n// mine\n[\n"I live in Lyon, France",\n"My dog is called Miso",\n]\n```'),
+    ("a.json", '["I live in Lyon, France", "My dog is called Miso",]'),
     ("a.jsonl", '// pages\n{"results": ["I live in Lyon, France"]}\n{"results": ["My dog is called Miso"]}'),
     ("a.txt", "\r\nI live in Lyon, France  \r\n\r\nMy dog is called Miso"),
     ("a.txt", "About me:\n• I live in Lyon, France\n• My dog is called Miso\n"),

@@ -104,7 +104,11 @@ def _files(path: Path) -> list[Part]:
         raise InputError(f"{path} is not a regular file. An import is read twice, so save it first.")
     else:
         folder, names = path.parent, _listed(path) or [path.name]
-    return [Part(name, (folder / name).stat().st_size, partial(open, folder / name, "rb")) for name in names]
+    return [Part(name, (folder / name).stat().st_size, partial(_open, folder / name)) for name in names]
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _listed(path: Path) -> list[str]:

@@ -21,8 +21,10 @@ LISTS = ("conversations", "chats", "results", "memories", "facts")  # names of a
 _DECODER = json.JSONDecoder(strict=False)
 # What may stand around the JSON: a code fence, a comment, a BOM, or the Ctrl-Z with which DOS ended files.
 _ASIDES = re.compile(r"(?:[\s\ufeff\x1a]*(?:```\w*|//.*))*[\s\ufeff\x1a]*")
-# Those but the comments, which ijson takes, and a comma before a closing line. None can be in a string.
-_LOOSE = re.compile(r"\A\ufeff*```\w*(?=\n)|\A\ufeff+|\x1a|(?<=\n)```\w*|,(?= *\n\s*[\]}])")
+_LOOSE = re.compile(  # what ijson must not see, and no string can hold
+    r"\A\ufeff*```\w*(?=\n)|\A\ufeff+|\x1a|(?<=\n)```\w*"
+    r'|,(?= *\n\s*[\]}])|(?<=["}]),(?= ?[\]}]+\s*\Z)'  # a comma after the last item
+)
 # ijson would refuse a whole export for one of these. Python writes NaN for a table's empty cell.
 _HALF_EMOJI = re.compile(r"\\(?:(\\|ud[89ab]\w\w\\ud[c-f]\w\w)|ud[89a-f]\w\w)", re.IGNORECASE)
 _NOT_A_NUMBER = re.compile(r'":(?<!\\":) ?(?:NaN|-?Infinity)(?=\s*[,}])')

@@ -115,7 +115,7 @@ class RowReader:
         return row
 
 
-_adapter = cache(TypeAdapter)
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def _built(kind: type[Built], record: dict[str, Any], *, not_empty: str = "") -> Built:
