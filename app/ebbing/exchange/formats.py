@@ -1,7 +1,7 @@
 """Tells a file's format from what it holds, and reads it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -11,24 +11,35 @@ from ebbing.exchange import chatgpt, claude, fields, json_stream, jsonl, mem0, o
 from ebbing.exchange.files import Part
 from ebbing.exchange.items import Broken, Found, Header, Item, ListedFact, RecordError
 from ebbing.exchange.text_list import read_list
-from ebbing.exchange.times import AmbiguousDateError, is_day_first
+from ebbing.exchange.times import is_day_first
 from ebbing.memory.display import one_line
 from ebbing.memory.secrets import mask_with
 
 MAX_LIST = 20_000_000  # characters of text, Markdown or CSV, which are read whole
 FACTS = "JSON facts"
 
-_FENCE = re.compile(r"```\w*")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _CHAT_PROGRAMS = (chatgpt, claude, open_webui)
 
 
 def read_part(part: Part) -> Iterator[Found]:
     if part.suffix in _JSON_SUFFIXES or json_stream.starts_as_json(part.head):
-        return _read_json(part)
+        try:
+            yield from _read_json(part)
+        except RecursionError:
+            raise InputError(f"{part.name} nests deeper than {json_stream.MAX_DEPTH} levels.") from None
+    else:
+        yield from _read_text(part)
+
+
+def _read_text(part: Part) -> Iterator[Found]:
     if part.head[:15].lower().startswith(("<!doctype html", "<html", "<?xml")):
         raise InputError(f"{part.name} is a web page or XML. From an export, import conversations.json.")
-    text = _whole_text(part)
+    with part.open() as stream:
+        text = stream.read(MAX_LIST + 1)
+    if len(text) > MAX_LIST:
+        raise InputError(f"{part.name} is past the limit for a list, {MAX_LIST:,} characters. Split it up.")
+    text = _unfenced(fields.without_litter(text))
     is_markdown = part.suffix in (".md", ".markdown")
     if part.suffix in (".csv", ".tsv") or (not is_markdown and spreadsheet.has_header(text)):
         return ((spreadsheet.NAME, item) for item in spreadsheet.read_csv(text, part.name))
@@ -36,44 +47,30 @@ def read_part(part: Part) -> Iterator[Found]:
     return ((name, item) for item in read_list(text, part.name, is_markdown=is_markdown))
 
 
-def _whole_text(part: Part) -> str:
-    with part.open() as stream:
-        text = stream.read(MAX_LIST + 1)
-    if len(text) > MAX_LIST:
-        raise InputError(f"{part.name} is past the limit for a list, {MAX_LIST:,} characters. Split it up.")
-    text = fields.without_litter(text)
-    return _FENCE.sub("", text) if _is_fenced(text.strip()) else text
-
-
-def _is_fenced(text: str) -> bool:
-    """As when it was copied whole from a chat."""
-    return text.startswith("```") and text.endswith("```") and text.count("```") == 2
+def _unfenced(text: str) -> str:
+    """Without the code fence around a list that was copied whole from a chat."""
+    is_fenced = text.lstrip().startswith("```") and text.rstrip().endswith("```") and text.count("```") == 2
+    return re.sub(r"```\w*", "", text) if is_fenced else text
 
 
 def _read_json(part: Part) -> Iterator[Found]:
     own: jsonl.RowReader | None = None
     name = _chat_program(part) or FACTS
-    day_first = cache(lambda: is_day_first(_dates(part)))  # another pass, so only if a date needs it
+    day_first = cache(lambda: is_day_first(_dates(part)))  # another pass, so only for a list of facts
     for where, record in json_stream.records(part):
         items: Sequence[Item | None]
-        if isinstance(record, dict) and jsonl.is_header(record, part.name):
-            own, name = jsonl.RowReader(), jsonl.NAME
-            yield name, Header()
-            continue
-        if own is None and isinstance(record, dict) and jsonl.is_row(record):
+        row = record if isinstance(record, dict) else {}
+        if (is_header := jsonl.is_header(row, part.name)) or (own is None and jsonl.is_row(row)):
             own, name = jsonl.RowReader(), jsonl.NAME
         try:
-            if isinstance(record, Broken):
-                items = [record]
-            elif own and isinstance(record, dict) and "type" in record:
-                items = [own.read(record)]
+            if isinstance(record, RecordError):
+                items = [Broken(where, str(record))]
+            elif own and (is_header or "type" in row):
+                items = [Header() if is_header else own.read(row)]
             else:
-                try:
-                    name, items = _foreign(record, name, None)
-                except AmbiguousDateError:
-                    name, items = _foreign(record, name, day_first())
+                name, items = _foreign(record, name, day_first)
         except RecordError as error:
-            items = [Broken(where + _label(record), str(error))]
+            items = [Broken(where + _label(row), str(error))]
         yield from ((name, item) for item in items if item)
 
 
@@ -92,11 +89,13 @@ def _chat_program(part: Part) -> str | None:
     )
 
 
-def _foreign(record: Any, name: str, day_first: bool | None) -> tuple[str, Sequence[Item | None]]:
+def _foreign(
+    record: Any, name: str, day_first: Callable[[], bool | None]
+) -> tuple[str, Sequence[Item | None]]:
     """`name` is the format of the records so far. Among chats, a stray string is damage and not a fact."""
     if isinstance(record, dict):
         if mem0.fits(record):
-            return mem0.NAME, [mem0.read(record, day_first)]
+            return mem0.NAME, [mem0.read(record, day_first())]
         if claude.holds_memories(record):
             return claude.NAME, claude.read_memories(record)
         for program in _CHAT_PROGRAMS:
@@ -106,15 +105,11 @@ def _foreign(record: Any, name: str, day_first: bool | None) -> tuple[str, Seque
         raise RecordError(f"it is not a {name} chat")
     if isinstance(record, str):
         return name, [ListedFact(fields.fact_text(record))]
-    if isinstance(record, dict) and "text" in (places := fields.columns(list(record))):
-        values = list(record.values())
-        fields.fact_text(fields.picked(places, values)["text"])  # a number is no text
-        return name, [fields.row_fact(list(record), values, places, day_first)]
-    raise RecordError("it is neither a chat nor a fact with a `text`")
+    return name, [fields.object_fact(record if isinstance(record, dict) else {}, day_first())]
 
 
-def _label(record: Any) -> str:
+def _label(record: dict[str, Any]) -> str:
     """What the user would know a broken record by."""
-    names = ("title", "name", "id", "uuid") if isinstance(record, dict) else ()
-    label = next((record[name] for name in names if isinstance(record.get(name), str) and record[name]), "")
+    names = map(record.get, ("title", "name", "id", "uuid"))
+    label = next((name for name in names if name and isinstance(name, str)), "")
     return f' ("{one_line(mask_with(None, label[:200]).text)[:60]}")' if label else ""
