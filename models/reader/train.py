@@ -14,11 +14,11 @@ from safetensors.torch import load_file, save_file
 from ebbing.memory.reader.heads import Heads
 from ebbing.memory.records import Vectors
 from ebbing.runtime.locations import READER, require_embedder
-from ebbing.runtime.worker.network import Base, Encoder, Tagger, tune
 from ebbing.settings import DEFAULT_EMBEDDER
 from models.reader.calibration import fit_expectation, fit_verdict
 from models.reader.corpus import Corpus, read_corpus
 from models.reader.fitting import packed_changes
+from models.reader.network import Base, Encoder, Tagger, tune
 from models.reader.train_encoder import TrainedHeads, train_encoder
 from models.reader.train_tagger import train_tagger
 

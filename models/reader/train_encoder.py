@@ -11,9 +11,9 @@ from torch.nn import functional
 
 from ebbing.memory.reader.heads import NOTHING, PAIR_SHARPNESS, SHARPNESS
 from ebbing.memory.reader.labels import ATTRIBUTES, INTENTS, OWNERS, RELATIONS
-from ebbing.runtime.worker.network import WIDTH, Encoder
 from models.reader.corpus import Card, Corpus, Mark, Talk
 from models.reader.fitting import fit
+from models.reader.network import WIDTH, Encoder
 
 RATE = 1.5e-4
 CARDS, IMPERSONAL, OTHER_INTENTS, DESCRIPTIONS = 28, 8, 3, 1  # in a batch

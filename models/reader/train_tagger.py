@@ -13,9 +13,9 @@ from ebbing.memory.reader.labels import ATTRIBUTES, FLAGS, MANNERS, TAGS
 from ebbing.memory.reader.turns import with_roles
 from ebbing.memory.text.languages import cue
 from ebbing.memory.text.words import terms
-from ebbing.runtime.worker.network import WIDTH, Base, Tagger
 from models.reader.corpus import SECRETS, Corpus, Turn
 from models.reader.fitting import fit
+from models.reader.network import WIDTH, Base, Tagger
 
 RATE, BATCH = 1.5e-4, 32
 UNKNOWN = -1.0

@@ -1,7 +1,7 @@
 """The reader, and any other embedder that the user picks. Each loads on first need, once a process.
 
-They run in child processes: loading torch and the tokenizer holds the interpreter's lock for seconds, which
-would freeze the screen, or the event loop of a program that uses ebbing.
+They run in child processes: loading a model holds the interpreter's lock, which would freeze the screen, or
+the event loop of a program that uses ebbing.
 """
 
 import base64
@@ -22,7 +22,7 @@ from ebbing.memory.reader.labels import FLAGS, MANNERS
 from ebbing.memory.reader.tagging import Tagged, TaggedTurn, Talk
 from ebbing.memory.records import Vectors
 from ebbing.memory.text.dates import WRITTEN
-from ebbing.runtime.locations import READER, require_embedder
+from ebbing.runtime.locations import DAMAGED_READER, READER, require_embedder
 from ebbing.runtime.worker_process import WorkerProcess
 from ebbing.settings import DEFAULT_EMBEDDER
 
@@ -127,9 +127,7 @@ class Reader(Embedder):
             weights = (READER / "heads.safetensors").read_bytes()
             return Heads(load(weights)), zlib.crc32(weights)
         except (OSError, SafetensorError):
-            raise ModelError(
-                f"The weights in {READER} are missing or damaged. Install ebbing again."
-            ) from None
+            raise ModelError(DAMAGED_READER) from None
 
 
 class _Untuned(Embedder):

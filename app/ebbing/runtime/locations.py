@@ -11,6 +11,7 @@ from ebbing.settings import expanded
 
 CHECKOUT = Path(__file__).resolve().parents[3]
 READER = Path(__file__).with_name("reader")  # its weights ship in the package
+DAMAGED_READER = f"The weights in {READER} are missing or damaged. Install ebbing again."
 EMBEDDER_PARTS = (  # one file of each line
     {"config.json"},
     {"model.safetensors", "model.safetensors.index.json", "pytorch_model.bin"},

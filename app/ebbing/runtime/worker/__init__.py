@@ -1,4 +1,4 @@
-"""What runs in the child processes: llama.cpp for `ChatModel`, sentence-transformers for `Embedder`."""
+"""What runs in the child processes: the chat model, the reader, and any other embedder."""
 
 from collections.abc import Callable
 

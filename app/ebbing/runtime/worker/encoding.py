@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-import torch
 
 from ebbing.errors import ModelError
 from ebbing.runtime.cores import thread_count
@@ -19,7 +18,6 @@ CHARACTERS_PER_TOKEN = 40  # at the very most; the rest of a huge text needn't b
 
 @contextmanager
 def loading(folder: str) -> Iterator[None]:
-    take_threads(sharing=True)  # the chat model is loading, or reading a chat
     gc.disable()  # loading makes a million lasting objects, and the collector would keep rereading them
     try:
         yield
@@ -31,11 +29,6 @@ def loading(folder: str) -> Iterator[None]:
         ) from None
     gc.freeze()
     gc.enable()
-
-
-def take_threads(sharing: bool) -> None:
-    """Use one thread while the chat model runs: two thread pools on the same cores slow each other down."""
-    torch.set_num_threads(1 if sharing else THREADS)
 
 
 def readable(text: str, most_tokens: int) -> str:

@@ -1,31 +1,27 @@
-"""The reader's network: the default embedder, with two fine-tuned copies of its upper layers.
+"""Runs the reader's BERT layers in 8 bits, with ONNX Runtime. models/reader/network.py is the original."""
 
-The tagger marks the tokens of a message in the light of earlier turns. The encoder gives a fact or a
-request its vector. Texts are packed end to end, so no time goes on padding.
-"""
-
-import re
-from collections.abc import Mapping, Sequence
-from itertools import groupby
+import os
+from collections.abc import Iterable, Mapping
+from itertools import product
 from pathlib import Path
+from typing import Any
 
-import torch
-from safetensors.torch import load_file
-from tokenizers import Encoding, Tokenizer
-from torch import Tensor, nn
-from torch.nn import functional
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # before the import, or it would report to Microsoft
 
-from ebbing.memory.reader.labels import FLAGS, MANNERS, ROLES, TAGS
+import numpy as np
+import onnxruntime
+from safetensors import safe_open
 
-WIDTH, HEADS, LAYERS = 384, 12, 12
-SHARED_LAYERS = 4  # these and the word embeddings stay as downloaded
-LONGEST, LONGEST_MESSAGE, LONGEST_TURN = 128, 256, 56  # tokens
+from ebbing.memory.records import Vectors
 
-_SHOUTED = re.compile(r"\b[A-ZÀ-Þ]{2,}(?:[ ,!']{1,3}[A-ZÀ-Þ]+\b)+|[A-ZÀ-Þ]{5,}")
-_STOCK_NAMES = {
-    "query": "attention.self.query",
-    "key": "attention.self.key",
-    "value": "attention.self.value",
+onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores the variable
+
+GRAPH = Path(__file__).with_name("layer.onnx")  # written by models/reader/layer_graph.py
+SHARED, UPPER = range(4), range(4, 12)  # the shared layers and the word embeddings stay as downloaded
+BLOCK = 32  # numbers that share a scale; one scale for a whole text makes the error nine times as large
+EMBEDDINGS = [f"{name}_embeddings.weight" for name in ("word", "position", "token_type")]
+STOCK_NAMES = {
+    **{name: f"attention.self.{name}" for name in ("query", "key", "value")},
     "mix": "attention.output.dense",
     "mix_norm": "attention.output.LayerNorm",
     "widen": "intermediate.dense",
@@ -34,125 +30,51 @@ _STOCK_NAMES = {
 }
 
 
-class Layer(nn.Module):  # type: ignore[misc]
-    """One BERT layer, over packed tokens."""
+class Stack:
+    """Some of the downloaded layers, each with its shipped changes added."""
 
-    def __init__(self, stock: Mapping[str, Tensor], number: int) -> None:
-        super().__init__()
-        with torch.device("meta"):
-            self.query, self.key, self.value, self.mix = (nn.Linear(WIDTH, WIDTH) for _ in range(4))
-            self.widen, self.narrow = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
-            self.mix_norm, self.norm = (nn.LayerNorm(WIDTH, eps=1e-12) for _ in range(2))
-        weights = {
-            f"{ours}.{part}": stock[f"encoder.layer.{number}.{theirs}.{part}"].clone()
-            for ours, theirs in _STOCK_NAMES.items()
-            for part in ("weight", "bias")
-        }
-        self.load_state_dict(weights, assign=True)
+    def __init__(self, stock: Path, numbers: range, changes: Mapping[str, Vectors] | None = None) -> None:
+        self._layers = []
+        for place, number in enumerate(numbers):
+            weights = {}
+            with safe_open(stock, "numpy") as file:
+                for (ours, theirs), part in product(STOCK_NAMES.items(), ("weight", "bias")):
+                    weight = file.get_tensor(f"encoder.layer.{number}.{theirs}.{part}")
+                    change = 0 if changes is None else unpacked(changes, f"layers.{place}.{ours}.{part}")
+                    weights[f"{ours}_{part}"] = weight + change
+            self._layers.append(_session(weights))
 
-    def forward(self, states: Tensor, lengths: Sequence[int]) -> Tensor:
-        """`lengths` parts the tokens into runs that each attend to themselves alone."""
-        groups = [(length, length * len(list(runs))) for length, runs in groupby(lengths)]
-        parts = (
-            part(states).float().split([size for _, size in groups])
-            for part in (self.query, self.key, self.value)
-        )
-        attended = []
-        for (length, _), *inputs in zip(groups, *parts, strict=True):
-            by_head = (part.view(-1, length, HEADS, WIDTH // HEADS).transpose(1, 2) for part in inputs)
-            with torch.autocast("cpu", enabled=False):  # in bf16 it doubles the time of training
-                mixed = functional.scaled_dot_product_attention(*by_head)
-            attended.append(mixed.transpose(1, 2).reshape(-1, WIDTH))
-        states = self.mix_norm(states + self.mix(torch.cat(attended)))
-        return self.norm(states + self.narrow(functional.gelu(self.widen(states))))
-
-
-class Layers(nn.ModuleList):  # type: ignore[misc]
-    def __init__(self, stock: Mapping[str, Tensor], numbers: range) -> None:
-        super().__init__(Layer(stock, number) for number in numbers)
-
-    def forward(self, states: Tensor, lengths: Sequence[int]) -> Tensor:
-        for layer in self:
-            states = layer(states, lengths)
+    def __call__(self, states: Vectors) -> Vectors:
+        """The states of one text's tokens, after these layers."""
+        for layer in self._layers:
+            states = layer.run(None, {"states": states[None]})[0][0]
         return states
 
 
-class Base:
-    """The part that is never trained."""
-
-    def __init__(self, folder: Path) -> None:
-        self.stock = load_file(folder / "model.safetensors")
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._layers = Layers(self.stock, range(SHARED_LAYERS)).eval()
-
-    def tokens(self, text: str, most: int = LONGEST, *, from_end: bool = False) -> Encoding:
-        """The tokenizer would spell out shouted words and drop line breaks, so both are changed."""
-        self._tokenizer.enable_truncation(most, direction="left" if from_end else "right")
-        return self._tokenizer.encode(_SHOUTED.sub(lambda words: words[0].lower(), text).replace("\n", "|"))
-
-    def turn_tokens(self, role: str, text: str) -> Encoding:
-        """Of a long reply the end is read, where its question stands."""
-        return self.tokens(
-            text, LONGEST_MESSAGE if role == "message" else LONGEST_TURN, from_end=role == "reply"
-        )
-
-    def states(self, texts: Sequence[Encoding]) -> Tensor:
-        word, position, kind = (
-            self.stock[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
-        )
-        gain, bias = (self.stock[f"embeddings.LayerNorm.{part}"] for part in ("weight", "bias"))
-        ids = [id for text in texts for id in text.ids]
-        places = [place for text in texts for place in range(len(text))]
-        with torch.no_grad():
-            states = functional.layer_norm(
-                word[ids] + position[places] + kind[0], (WIDTH,), gain, bias, 1e-12
-            )
-            return self._layers(states, [len(text) for text in texts])
+def first_states(stock: Path, ids: Iterable[int]) -> Vectors:
+    """What enters the first layer. The file is closed again, or 380 MB of words would creep into RAM."""
+    with safe_open(stock, "numpy") as file:
+        word, position, kind = (file.get_slice(f"embeddings.{name}") for name in EMBEDDINGS)
+        gain, bias = (file.get_tensor(f"embeddings.LayerNorm.{part}") for part in ("weight", "bias"))
+        states = np.stack([word[id] for id in ids])
+        states += position[: len(states)] + kind[0]
+        states -= states.mean(axis=1, keepdims=True)
+        return np.asarray(states / states.std(axis=1, keepdims=True) * gain + bias)
 
 
-class Encoder(nn.Module):  # type: ignore[misc]
-    def __init__(self, base: Base) -> None:
-        super().__init__()
-        self._base = base
-        self.layers = Layers(base.stock, range(SHARED_LAYERS, LAYERS))
-
-    def forward(self, texts: Sequence[str]) -> Tensor:
-        """A unit vector for each text."""
-        tokens = [self._base.tokens(text) for text in texts]
-        lengths, order = torch.tensor([len(text) for text in tokens]).sort()  # equal lengths attend together
-        states = self.layers(self._base.states([tokens[row] for row in order]), lengths.tolist())
-        sums = torch.zeros(len(texts), WIDTH).index_add(0, order.repeat_interleave(lengths), states)
-        return functional.normalize(sums, dim=1)
+def unpacked(changes: Mapping[str, Vectors], name: str) -> Vectors:
+    """A large change is shipped in 8 bits, with a scale for each row."""
+    return changes[name] * changes.get(f"{name}.scale", np.float32(1))
 
 
-class Tagger(nn.Module):  # type: ignore[misc]
-    def __init__(self, base: Base) -> None:
-        super().__init__()
-        self._base = base
-        self.layers = Layers(base.stock, range(SHARED_LAYERS, LAYERS))
-        self.roles = nn.Parameter(torch.zeros(len(ROLES), WIDTH))
-        self.tags = nn.Linear(WIDTH, len(TAGS))
-        self.whole = nn.Linear(WIDTH, len(FLAGS) + len(MANNERS))
-        for weight in (*self.tags.parameters(), *self.whole.parameters()):
-            nn.init.zeros_(weight)
-
-    def forward(self, talks: Sequence[Sequence[tuple[str, Encoding]]]) -> tuple[Tensor, Tensor, Tensor]:
-        """Logits for each token and each talk, and the tokens' states. A talk's message comes last."""
-        turns = [turn for talk in talks for turn in talk]
-        roles = [ROLES.index(role) for role, tokens in turns for _ in range(len(tokens))]
-        lengths = [sum(len(tokens) for _, tokens in talk) for talk in talks]
-        states = self._base.states([tokens for _, tokens in turns]) + self.roles[roles]
-        states = self.layers(states, lengths)
-        messages = [
-            run[-len(talk[-1][1]) :].mean(0) for run, talk in zip(states.split(lengths), talks, strict=True)
-        ]
-        return self.tags(states), self.whole(torch.stack(messages)), states
-
-
-def tune(module: nn.Module, changes: Mapping[str, Tensor]) -> nn.Module:
-    """Add the shipped changes to a fresh module. A large one is 8-bit, with a scale for each row."""
-    with torch.no_grad():
-        for name, weight in module.named_parameters():
-            weight += changes[name] * changes.get(f"{name}.scale", 1)
-    return module.eval()
+def _session(weights: dict[str, Any]) -> onnxruntime.InferenceSession:
+    for name in STOCK_NAMES.keys() - {"mix_norm", "norm"}:
+        blocks = (matrix := weights[f"{name}_weight"]).reshape(len(matrix), -1, BLOCK)
+        weights[f"{name}_scale"] = scale = np.abs(blocks).max(axis=2).clip(1e-12) / 127
+        weights[f"{name}_weight"] = (blocks / scale[..., None] + 128.5).astype(np.uint8)
+    values = [onnxruntime.OrtValue.ortvalue_from_numpy(weight) for weight in weights.values()]
+    options = onnxruntime.SessionOptions()
+    options.add_external_initializers(list(weights), values)  # the session copies them
+    options.intra_op_num_threads = 1  # no pool, so nothing spins beside the chat model
+    options.enable_cpu_mem_arena = False  # or each layer would keep room for its longest text
+    return onnxruntime.InferenceSession(GRAPH.read_bytes(), options, ["CPUExecutionProvider"])

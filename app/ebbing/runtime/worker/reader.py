@@ -1,56 +1,71 @@
-"""The loaded reader, and the work that it does."""
+"""The loaded reader. The tagger marks a message's tokens, and the encoder gives a text its vector."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 
-import torch
-from safetensors.torch import load_file
+import numpy as np
+from safetensors.numpy import load_file
 
 from ebbing.errors import ModelError
-from ebbing.runtime.locations import READER
+from ebbing.memory.products import product
+from ebbing.memory.reader.labels import ROLES
+from ebbing.memory.reader.tagging import Talk
+from ebbing.memory.records import Vectors
+from ebbing.runtime.locations import DAMAGED_READER, READER
 from ebbing.runtime.worker import Send
-from ebbing.runtime.worker.encoding import loading, pack, readable, take_threads
-from ebbing.runtime.worker.network import LONGEST, LONGEST_MESSAGE, Base, Encoder, Tagger, tune
+from ebbing.runtime.worker.encoding import THREADS, loading, pack
+from ebbing.runtime.worker.network import SHARED, UPPER, Stack, first_states, unpacked
+from ebbing.runtime.worker.tokenizing import Splitter, Tokens
 
 
 class LoadedReader:
+    """Each text runs alone on one thread, so its answer never depends on the rest of a batch."""
+
     def __init__(self, folder: str) -> None:
+        self._stock = Path(folder) / "model.safetensors"
+        self._pool = ThreadPoolExecutor(THREADS)
         with loading(folder):
-            self._base = base = Base(Path(folder))
+            self._splitter, self._shared = Splitter(Path(folder)), Stack(self._stock, SHARED)
         try:
-            self._encoder = tune(Encoder(base), load_file(READER / "encoder.safetensors"))
-            self._tagger = tune(Tagger(base), load_file(READER / "tagger.safetensors"))
+            self._encoder = Stack(self._stock, UPPER, load_file(READER / "encoder.safetensors"))
+            self._tagger = Stack(self._stock, UPPER, changes := load_file(READER / "tagger.safetensors"))
+            self._ends = {name: unpacked(changes, name) for name in changes if not name.startswith("layers")}
         except Exception:  # safetensors has errors of its own
-            raise ModelError(
-                f"The weights in {READER} are missing or damaged. Install ebbing again."
-            ) from None
+            raise ModelError(DAMAGED_READER) from None
 
     @cached_property
-    def _untuned(self) -> Encoder:
-        return Encoder(self._base)
+    def _untuned(self) -> Stack:
+        return Stack(self._stock, UPPER)
 
     def embed(self, send: Send, cancelled: threading.Event, texts: list[str], sharing: bool) -> None:
-        _embed(self._encoder, send, texts, sharing)
+        self._embed(self._encoder, send, texts, sharing)
 
     def embed_untuned(self, send: Send, cancelled: threading.Event, texts: list[str], sharing: bool) -> None:
-        _embed(self._untuned, send, texts, sharing)
+        self._embed(self._untuned, send, texts, sharing)
 
-    def tag(
-        self, send: Send, cancelled: threading.Event, talks: list[list[list[str]]], sharing: bool
-    ) -> None:
-        take_threads(sharing)
-        tokens = [
-            [(role, self._base.turn_tokens(role, readable(text, LONGEST_MESSAGE))) for role, text in talk]
-            for talk in talks
-        ]
-        with torch.inference_mode():
-            tags, whole, _ = self._tagger(tokens)
-        offsets = [[turn.offsets for _, turn in talk] for talk in tokens]
-        send(offsets=offsets, tags=pack(tags.sigmoid()), whole=pack(whole.sigmoid()))
+    def tag(self, send: Send, cancelled: threading.Event, talks: list[Talk], sharing: bool) -> None:
+        split = [[self._splitter.tokens(text, role) for role, text in talk] for talk in talks]
+        tags, whole = zip(*(map if sharing else self._pool.map)(self._tag, split), strict=True)
+        offsets = [[turn.offsets for turn in talk] for talk in split]
+        send(offsets=offsets, tags=pack(np.concatenate(tags)), whole=pack(whole))
 
+    def _embed(self, upper: Stack, send: Send, texts: list[str], sharing: bool) -> None:
+        split = [self._splitter.tokens(text.strip()) for text in texts]
+        states = (map if sharing else self._pool.map)(lambda text: upper(self._states(text)), split)
+        sums = np.array([rows.sum(axis=0) for rows in states])
+        send(vectors=pack(sums / np.linalg.norm(sums, axis=1, keepdims=True)))
 
-def _embed(encoder: Encoder, send: Send, texts: list[str], sharing: bool) -> None:
-    take_threads(sharing)
-    with torch.inference_mode():
-        send(vectors=pack(encoder([readable(text.strip(), LONGEST) for text in texts])))
+    def _tag(self, talk: list[Tokens]) -> tuple[Vectors, Vectors]:
+        """Chances for each token, and for the message, which comes last."""
+        turns = [self._states(turn) + self._ends["roles"][ROLES.index(turn.role)] for turn in talk]
+        states = self._tagger(np.concatenate(turns))
+        return self._chances("tags", states), self._chances("whole", states[-len(turns[-1]) :].mean(axis=0))
+
+    def _states(self, text: Tokens) -> Vectors:
+        return self._shared(first_states(self._stock, text.ids))
+
+    def _chances(self, head: str, states: Vectors) -> Vectors:
+        logits = product(states, self._ends[f"{head}.weight"].T) + self._ends[f"{head}.bias"]
+        return np.asarray(1 / (1 + np.exp(-logits)))
