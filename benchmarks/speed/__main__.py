@@ -20,6 +20,7 @@ from ebbing.runtime.cores import thread_count
 
 PARTS = {
     "start": starting.measure,
+    "cold-search": starting.cold_search,
     "keys": in_the_app.keys,
     "streaming": in_the_app.streaming,
     "first-token": first_token.measure,

@@ -88,16 +88,21 @@ def streaming(folder: Path) -> Iterator[Figure]:
 
 
 def footprint(folder: Path) -> Iterator[Figure]:
+    for count, most in ((1_000, 500), (100_000, 1500)):
+        what = f"memory at {count:,}, beyond the GGUF's process / {most} MB"
+        yield Figure(what, _resident_mb(material.filled_home(folder, count)), most, "MB", at_most=1)
+
+
+def _resident_mb(home: Path) -> float:
     gguf = str(find_model("starter"))
-    with WatchedApp(material.filled_home(folder, 100_000)) as app:
+    with WatchedApp(home) as app:
         app.wait_until("warm")
         app.type("Who did I lend my kayak to?\r")
         app.wait_until("stream")
         app.watch(5)
         family = [parent := psutil.Process(app.process.pid), *parent.children(recursive=True)]
         others = [process for process in family if all(part.path != gguf for part in process.memory_maps())]
-        resident = sum(process.memory_info().rss for process in others) / 1e6
-    yield Figure("memory at 100,000, beyond the GGUF's process / 1.5 GB", resident, 1500, "MB", at_most=1)
+        return sum(process.memory_info().rss for process in others) / 1e6
 
 
 def _rate(times: list[float]) -> float:

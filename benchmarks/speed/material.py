@@ -63,8 +63,8 @@ def reply(number: int) -> str:
 
 
 @cache
-def embedded_facts() -> tuple[list[str], Vectors]:
-    texts = sentences(FACTS, EMBEDDED)
+def embedded_facts(count: int) -> tuple[list[str], Vectors]:
+    texts = sentences(FACTS, count)
     return texts, shared_embedder().embed(texts)
 
 
@@ -73,12 +73,12 @@ def filled_home(folder: Path, count: int) -> Path:
     home = folder / f"store-of-{count}"
     if home.exists():
         return home
-    texts, (_, vectors) = sentences(FACTS, count), embedded_facts()
+    texts, (_, vectors) = sentences(FACTS, count), embedded_facts(min(count, EMBEDDED))
     noise, now = np.random.default_rng(0), moment()
     with MemoryBank.open(home) as bank:
         for start in range(0, count, 2000):
             with bank.held():
-                for row in range(start, start + 2000):
+                for row in range(start, min(start + 2000, count)):
                     at = now - timedelta(minutes=count - row)
                     source = Source(at, new_id(), new_id(), new_id(), ((0, len(texts[row])),))
                     details = {"topics": ("detail",), "slots": ("me/thing",), "sources": (source,)}

@@ -28,7 +28,7 @@ def measure(folder: Path) -> Iterator[Figure]:
     _, large = _recall(material.filled_home(folder, 100_000))
     yield Figure("recall at 100,000 / at 10,000", large, small, "ms", at_most=3)
     version, peer = _mem0(folder)
-    yield Figure(f"recall at 10,000 / mem0 {version}", small, peer, "ms", at_most=1 / 3)
+    yield Figure(f"recall at 10,000 / mem0 {version}", small, peer, "ms", at_most=1 / 10)
 
 
 def _recall(home: Path) -> tuple[float, float]:
@@ -41,7 +41,7 @@ def _recall(home: Path) -> tuple[float, float]:
 
 
 def _mem0(folder: Path) -> tuple[str, float]:
-    texts, vectors = material.embedded_facts()
+    texts, vectors = material.embedded_facts(10_000)
     np.save(folder / "vectors.npy", vectors)
     job = {"texts": texts, "questions": QUESTIONS, "embedder": str(require_embedder(DEFAULT_EMBEDDER))}
     (folder / "job.json").write_text(json.dumps(job), encoding="utf-8")

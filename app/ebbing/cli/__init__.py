@@ -1,5 +1,7 @@
 """The `ebbing` command. Commands import what they need when they run, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from itertools import islice
@@ -92,6 +94,8 @@ def start(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # importing LanceDB makes many lasting objects, so collect less often
+    atexit.register(gc.freeze)  # and don't walk them all again at exit
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe on Windows is not UTF-8

@@ -19,10 +19,8 @@ def is_common_word(word: str) -> bool:
 @cache
 def _common_words() -> frozenset[str]:
     try:
-        pieces = json.loads((require_embedder(DEFAULT_EMBEDDER) / "tokenizer.json").read_bytes())["model"][
-            "vocab"
-        ]
-        chances = {piece[1:]: chance for piece, chance in pieces if piece.startswith(OPENS_A_WORD)}
+        model = json.loads((require_embedder(DEFAULT_EMBEDDER) / "tokenizer.json").read_bytes())["model"]
+        chances = {piece[1:]: chance for piece, chance in model["vocab"] if piece.startswith(OPENS_A_WORD)}
     except (EbbingError, OSError, ValueError, LookupError, TypeError):  # a forget must work without
         return frozenset()
     return frozenset(

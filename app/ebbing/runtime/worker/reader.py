@@ -1,9 +1,9 @@
 """The loaded reader. The tagger marks a message's tokens, and the encoder gives a text its vector."""
 
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partialmethod
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -39,23 +39,20 @@ class LoadedReader:
     def _untuned(self) -> Stack:
         return Stack(self._stock, UPPER)
 
-    def embed(self, send: Send, cancelled: threading.Event, texts: list[str], sharing: bool) -> None:
-        self._embed(self._encoder, send, texts, sharing)
-
-    def embed_untuned(self, send: Send, cancelled: threading.Event, texts: list[str], sharing: bool) -> None:
-        self._embed(self._untuned, send, texts, sharing)
-
-    def tag(self, send: Send, cancelled: threading.Event, talks: list[Talk], sharing: bool) -> None:
-        split = [[self._splitter.tokens(text, role) for role, text in talk] for talk in talks]
-        tags, whole = zip(*(map if sharing else self._pool.map)(self._tag, split), strict=True)
-        offsets = [[turn.offsets for turn in talk] for talk in split]
-        send(offsets=offsets, tags=pack(np.concatenate(tags)), whole=pack(whole))
-
-    def _embed(self, upper: Stack, send: Send, texts: list[str], sharing: bool) -> None:
+    def embed(self, send: Send, _: Event, texts: list[str], sharing: bool, tuned: bool = True) -> None:
+        upper = self._encoder if tuned else self._untuned
         split = [self._splitter.tokens(text.strip()) for text in texts]
         states = (map if sharing else self._pool.map)(lambda text: upper(self._states(text)), split)
         sums = np.array([rows.sum(axis=0) for rows in states])
         send(vectors=pack(sums / np.linalg.norm(sums, axis=1, keepdims=True)))
+
+    embed_untuned = partialmethod(embed, tuned=False)
+
+    def tag(self, send: Send, _: Event, talks: list[Talk], sharing: bool) -> None:
+        split = [[self._splitter.tokens(text, role) for role, text in talk] for talk in talks]
+        tags, whole = zip(*(map if sharing else self._pool.map)(self._tag, split), strict=True)
+        offsets = [[turn.offsets for turn in talk] for talk in split]
+        send(offsets=offsets, tags=pack(np.concatenate(tags)), whole=pack(whole))
 
     def _tag(self, talk: list[Tokens]) -> tuple[Vectors, Vectors]:
         """Chances for each token, and for the message, which comes last."""
