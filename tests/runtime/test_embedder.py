@@ -44,7 +44,7 @@ def test_vectors_have_unit_length_and_carry_meaning_across_languages():
 def test_the_untuned_network_is_the_embedder_that_sentence_transformers_runs():
     texts = ["I have a dog", "私は犬を飼っています", "The tax return is due", "word " * 900]
     ours = shared_embedder().plain.embed(texts)
-    assert np.allclose(ours, Embedder(DEFAULT_EMBEDDER).embed(texts), atol=1e-4)
+    assert np.vecdot(ours, Embedder(DEFAULT_EMBEDDER).embed(texts)).min() > 0.998  # ours is in 8 bits
 
 
 def test_the_readers_vectors_are_stored_under_a_name_of_their_own():
@@ -72,11 +72,12 @@ def test_a_missing_embedder_says_how_to_get_it(monkeypatch, tmp_path):
         Embedder(DEFAULT_EMBEDDER).embed(["hello"])
 
 
-def test_a_damaged_embedder_folder_is_named(tmp_path):
+@pytest.mark.parametrize("kind", [Embedder, Reader])
+def test_a_damaged_embedder_folder_is_named(tmp_path, kind):
     for name in ("config.json", "model.safetensors", "tokenizer.json"):
         (tmp_path / name).write_text("damaged")
     with pytest.raises(ModelError, match="does not load") as error:
-        Embedder(str(tmp_path)).load()
+        kind(str(tmp_path)).load()
     assert str(tmp_path) in str(error.value)
 
 

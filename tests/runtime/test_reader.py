@@ -73,6 +73,7 @@ def test_talks_are_split_as_the_whole_tokenizer_splits_them(original, splitter, 
 
 
 @given(text=st.text(), role=st.sampled_from(["", "message", "reply", "previous"]))
+@example(text="PO 佐藤", role="")
 @example(text="a<s>b <mask>c</s> <unk><pad>", role="message")
 @example(text="STOP SHOUTING\n\n ｆｕｌｌ e\u0301 ㍿ 🫠🫠 \u200b▁x", role="message")
 @example(text="Donaudampfschifffahrtsgesellschaft internationalization " * 40, role="reply")

@@ -35,7 +35,8 @@ class Splitter:
         description = json.loads((folder / "tokenizer.json").read_bytes())
         vocabulary, description["model"]["vocab"] = description["model"]["vocab"], [(s, 0.0) for s in SPECIAL]
         self._tokenizer = Tokenizer.from_str(json.dumps(description | {"padding": None}))
-        self._hashes, self._ids = np.unique([hash(piece) for piece, _ in vocabulary], return_index=True)
+        hashes = [hash(piece.encode()) for piece, _ in vocabulary]  # as strings, "PO" and "佐" hash alike
+        self._hashes, self._ids = np.unique(hashes, return_index=True)
         self._scores = np.array([score for _, score in vocabulary])
         self._always = [*SPECIAL, vocabulary[self._scores.argmin()][0]]  # the rarest sets the cost of <unk>
 
@@ -45,7 +46,7 @@ class Splitter:
         words = {word for word, _ in self._tokenizer.pre_tokenizer.pre_tokenize_str(normal)}
         parts = {word[at : at + size] for word in words for at in range(len(word)) for size in PIECE_SIZES}
         pieces = [*self._always, *parts]
-        places = self._hashes[:-1].searchsorted(hashes := [hash(piece) for piece in pieces])
+        places = self._hashes[:-1].searchsorted(hashes := [hash(piece.encode()) for piece in pieces])
         known = np.flatnonzero(self._hashes[places] == hashes)
         ids = self._ids[places[known]]
         scored = [(pieces[row], score) for row, score in zip(known, self._scores[ids], strict=True)]
