@@ -148,7 +148,7 @@ def _append(bank: MemoryBank, session_id: str, last_update_time: float, events: 
             )
         # Behind a write buffer, an event can reach the memory service first.
         copied = {event.key for event in new}.intersection(ledger.copies)
-        bank.chats.tables.delete_events(copied)
+        bank.chats.delete_events(copied)
         ledger.copies = [key for key in ledger.copies if key not in copied]
         if len(record(bank, session_id, ledger, new, events[-1].timestamp)) < len(new):
             raise AlreadyExistsError(f"The session {session_id!r} has an event with that id already.")

@@ -1,6 +1,6 @@
 """One scope's chats: storing, listing and searching them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import get_args
@@ -133,6 +133,15 @@ class Chats:
     def events(self, chat_id: str, skip: int = 0) -> list[Event]:
         return self.tables.events_of(chat_id, skip)
 
+    def all_events(self) -> Iterator[tuple[Event, bool]]:
+        """Each event of every chat, and whether it awaits extraction."""
+        count = self.tables.count_awaiting_extraction(imported=True)
+        awaiting = {event.id for event, _ in self.tables.awaiting_extraction(count, imported=True)}
+        return ((event, event.id in awaiting) for event in self.tables.all_events())
+
+    def has_key(self, key: str) -> bool:
+        return bool(self.tables.event_with_key(key))
+
     def events_between(self, start: datetime, end: datetime) -> list[Event]:
         return self.tables.events_between(start, end)
 
@@ -149,6 +158,13 @@ class Chats:
 
     def set_summary(self, chat_id: str, summary: str, summarised: int) -> None:
         self.tables.set_summary(chat_id, summary, summarised)
+
+    def delete_events(self, ids: Iterable[str]) -> None:
+        """Leaves what was learned from them."""
+        self.tables.delete_events(ids)
+
+    def delete_imported(self, batch: str) -> None:
+        self.tables.delete_batch(batch)
 
     def delete_if_empty(self, chat_id: str) -> None:
         if not self.events(chat_id):

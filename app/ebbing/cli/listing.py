@@ -66,7 +66,7 @@ def show_detail(bank: "MemoryBank", memory: "Memory", at: datetime) -> None:
         ("recalled", ", ".join(str(local_day(time)) for time in memory.recalls) or "not yet"),
     ]
     for source in memory.sources:
-        event = bank.chats.tables.event(source.event_id)
+        event = bank.chats.find_event(source.event_id)
         where = f" in chat {event.chat_id[:8]}: {event.text}" if event else ""
         rows.append(("said", f"{local_day(source.at)}{source.client and f' through {source.client}'}{where}"))
     rows += [("read by", f"{r.client}, {r.times:,}×, last on {local_day(r.last_at)}") for r in memory.reads]

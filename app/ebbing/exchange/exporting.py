@@ -65,14 +65,11 @@ def _csv(bank: MemoryBank) -> Iterator[str]:
 
 
 def _rows(bank: MemoryBank) -> Iterator[Stored]:
-    tables = bank.chats.tables
     yield from (Tombstone(key, span) for key, span in bank.chats.tombstones.all())
     yield from _memories(bank)
     chats = {chat.id: chat for chat in _oldest_first(bank.chats.of_scope(bank.scope))}
     yield from chats.values()
-    count = tables.count_awaiting_extraction(imported=True)
-    awaiting = {event.id for event, _ in tables.awaiting_extraction(count, imported=True)}
-    yield from (StoredEvent(e, e.id in awaiting) for e in tables.all_events() if e.chat_id in chats)
+    yield from (StoredEvent(*both) for both in bank.chats.all_events() if both[0].chat_id in chats)
     states = bank.states.all()
     yield from (StoredState(name, states[name]) for name in sorted(states) if name != history.STATE)
 

@@ -100,7 +100,7 @@ class ImportHistory:
             # A chat that outlived its own import may have been emptied by this one.
             listed = {"", *(other.id for other in self.all())}
             for batch in {chat.batch for chat in bank.chats.all()} - listed:
-                bank.chats.tables.delete_batch(batch)
+                bank.chats.delete_imported(batch)
             return sum(memory.id in memories for memory in brought)
 
     def _remove_states(self, entry: Import) -> None:

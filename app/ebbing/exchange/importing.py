@@ -43,7 +43,7 @@ def run_import(bank: MemoryBank, survey: Survey, progress: Progress = lambda *_:
 
 
 def _add_chat(bank: MemoryBank, entry: Import, foreign: ForeignChat) -> None:
-    if events := [event for event in foreign.events if not bank.chats.tables.event_with_key(event.key)]:
+    if events := [event for event in foreign.events if not bank.chats.has_key(event.key)]:
         entry.chats += not bank.chats.find(foreign.chat.id)
         bank.chats.add(replace(foreign.chat, batch=entry.id))
         entry.messages += len(bank.chats.add_events(events, extract=True, batch=entry.id))
