@@ -165,7 +165,7 @@ class MemoryIndex:
         for word, rarity in rarities.items():
             shared[self._postings.rows(word)] += rarity
         shared /= sum(rarities.values()) or 1
-        return np.asarray(product(self._vectors.cells, ask.vector) + WORDS * shared**3, dtype=np.float32)
+        return np.asarray(product(self._vectors.cells, ask.vector) + WORDS * shared**2, dtype=np.float32)
 
     def _dated(self, query: Query, at: datetime) -> Scores | float:
         """What a memory gains by being due, or having been said, on the days asked about."""
