@@ -82,6 +82,8 @@ HARMLESS = [
     "the key is practising every day",
     "the token limit is 4096",
     "my bus pass is 45 pounds",
+    "my cinema pass is Plus2029",
+    "I upgraded to Windows11 yesterday",
     "ISBN 978-0-306-40615-7, order 1234567890123456",
     "パスワードは8文字以上にしてください",
     "パスワードを忘れた。部屋は1203号室",
@@ -143,6 +145,21 @@ def test_hard_cases_that_the_reader_was_not_trained_on(kind, floor):
     missed = [turn.text for turn in turns if not holds(turn)]
     print(f"{kind}: {len(missed)} of {len(turns)} wrong")
     assert 1 - len(missed) / len(turns) >= floor, missed
+
+
+@pytest.mark.parametrize(
+    ("text", "secret"),
+    [
+        ("I changed it from Alder123! to Cedar456!", "Cedar456"),
+        ("мой пароль Vesna2031!k", "Vesna2031"),
+        (
+            "seed phrase: moon; oval; pizza; shark; giant; torch; elbow; magic; camel; grain; honey; wire",
+            "wire",
+        ),
+    ],
+)
+def test_a_secret_needs_no_known_name_or_separator(text, secret):
+    assert secret not in mask(text).text
 
 
 def test_each_kind_is_reported_once():

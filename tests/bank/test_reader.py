@@ -176,10 +176,12 @@ def test_a_plan_fades_only_after_its_day(bank):
     assert replace(plan, slots=()).state(day(until)) == "faded"  # as an earlier release stored it
 
 
-def test_a_message_dated_in_the_future_outranks_no_correction(bank):
+@pytest.mark.parametrize("days_ahead", [0, 2])
+def test_a_message_dated_in_the_future_outranks_no_correction(bank, days_ahead):
     bank.observe("I live in Tartu", at=moment() + timedelta(days=400))
-    bank.observe("I've moved to Lyon")
-    assert texts(bank) == ["I've moved to Lyon"]
+    at = moment() + timedelta(days=days_ahead)
+    assert [change.kind for change in bank.observe("I've moved to Lyon", at=at)] == ["superseded"]
+    assert [memory.text for memory in bank.memories(at=at)] == ["I've moved to Lyon"]
 
 
 @pytest.mark.parametrize("description", ["problems the user is facing", "ユーザーが直面しているトラブル"])

@@ -5,7 +5,7 @@ from ebbing.memory.echoes import Closeness, Echoes
 
 
 def left(memory, text, closeness, kept=()):
-    return without_blanks(blank(text, Echoes([memory], kept).find(text, closeness))).strip()
+    return without_blanks(blank(text, Echoes([memory]).beside(kept).find(text, closeness))).strip()
 
 
 @pytest.mark.parametrize(

@@ -142,40 +142,40 @@ class Planner:
                 self._involved_chats.add(event.chat_id)
 
     def _plan_events(self) -> None:
-        awaiting_reply: set[str] = set()
+        follows_source: dict[str, bool] = defaultdict(bool)  # by chat: its last message held a forgotten fact
         for event in self._tables.all_events():
             own, is_users = self._sources.get(event.key, []), event.role == "user"
             where = "your message" if is_users else "a reply"
             for start, end in own:
                 self._lines[event.id, start] = Loss(where, event.text[start:end])
+            text, found = self._unclaimed(event, own), self._wish.sentences.get(event.id, ())
             if is_users:
-                (awaiting_reply.add if own else awaiting_reply.discard)(event.chat_id)
-            found = self._in_message(event) if is_users else self._in_reply(event, awaiting_reply)
-            found = [*self._wish.sentences.get(event.id, ()), *found]
-            spans = merged([*own, *self._taken(event.id, where, self._unclaimed(event, own), found)])
+                follows_source[event.chat_id] = bool(own)
+                found = [*found, *self._in_message(event.chat_id, text)]
+            else:
+                found = [*found, *self._in_reply(event, follows_source[event.chat_id])]
+            spans = merged([*own, *self._taken(event.id, where, text, found)])
             payload = self._scrubbed_payload(event)
             if spans:
                 self._carriers.add(event.id)
             if payload != event.payload:
                 self._plan.payloads.append(event.key)
             if spans or payload != event.payload:
-                self._plan.events.append(
-                    (replace(event, text=blank(event.text, spans), payload=payload), spans)
-                )
+                rewritten = replace(event, text=blank(event.text, spans), payload=payload)
+                self._plan.events.append((rewritten, spans))
 
     def _unclaimed(self, event: Event, own: Sequence[Span] = ()) -> str:
         """Its text without the words of the memories that stay."""
         return blank(event.text, [*own, *self._protected.get(event.key, ())])
 
-    def _in_message(self, event: Event) -> Found:
-        text = self._unclaimed(event, self._sources.get(event.key, ()))
-        if event.chat_id not in self._involved_chats:
+    def _in_message(self, chat_id: str, text: str) -> Found:
+        if chat_id not in self._involved_chats:
             return _ticked(self._echoes.find(text, Closeness.ANYWHERE), False)
-        return _ticked([*self._echoes.find_verbatim(text), *self._of_chat(event.chat_id).find_words(text)])
+        return _ticked([*self._echoes.find_verbatim(text), *self._of_chat(chat_id).find_words(text)])
 
-    def _in_reply(self, reply: Event, awaiting_reply: set[str]) -> Found:
+    def _in_reply(self, reply: Event, follows_source: bool) -> Found:
         closeness = Closeness.ANYWHERE
-        if reply.chat_id in awaiting_reply or not self._carriers.isdisjoint(reply.receipt.recalled):
+        if follows_source or not self._carriers.isdisjoint(reply.receipt.recalled):
             closeness = Closeness.DIRECT
         elif reply.chat_id in self._involved_chats or not self._carriers.isdisjoint(reply.receipt.context):
             closeness = Closeness.IN_CONTEXT

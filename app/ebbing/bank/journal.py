@@ -61,7 +61,7 @@ class Journal:
         hidden = {
             fact.id: fact.text for fact in facts if _is_hidden(fact, at, when_asked=written.kind == "journal")
         }
-        echoes = Echoes(hidden.values(), kept=(fact.text for fact in facts if fact.id not in hidden))
+        echoes = Echoes(hidden.values()).beside(fact.text for fact in facts if fact.id not in hidden)
         return replace(written, text=blank(written.text, echoes.find(written.text, Closeness.IN_CONTEXT)))
 
     def of_kind(self, kind: Kind) -> list[Memory]:

@@ -103,7 +103,7 @@ def decide(claim: Claim, known: Sequence[Memory], vectors: Vectors, heads: Heads
 
 def is_newer(memory: Memory, at: datetime) -> bool:
     """Whether it was said after `at`. A future time comes from a wrong clock, and doesn't count."""
-    return memory.last_said_at > at and not at <= moment() < memory.last_said_at
+    return at < memory.last_said_at <= moment()
 
 
 def weigh(claim: Claim, others: Sequence[Claim], heads: Heads) -> Signs:

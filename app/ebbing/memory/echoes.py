@@ -29,10 +29,7 @@ class Closeness(IntEnum):
 
 
 class Echoes:
-    def __init__(
-        self, forgotten: Iterable[str], kept: Iterable[str] = (), is_common: IsCommon = bool
-    ) -> None:
-        """`kept` are the memories that stay: a word that they share proves nothing by itself."""
+    def __init__(self, forgotten: Iterable[str], is_common: IsCommon = bool) -> None:
         texts = {WRITTEN.sub("", text) for text in forgotten}
         self._mentions = Mentions(map(_timeless, texts), is_common)
         self._wordings = {plain(text) for text in texts} - {""}
@@ -42,12 +39,12 @@ class Echoes:
             for word in words:
                 self._by_word[word].add(words)
         self._is_wordless = not all(self._mentions.words.values())
-        self._kept = self._words_in(kept)
+        self._kept: set[str] = set()
 
     def beside(self, kept: Iterable[str]) -> Self:
-        """A copy for which `kept` are the memories that stay."""
+        """A copy that knows the memories that stay: a word that they share proves nothing by itself."""
         echoes = copy(self)
-        echoes._kept = self._words_in(kept)
+        echoes._kept = {m.word for text in kept for _, _, found in self._sentences(text) for m in found}
         return echoes
 
     def find(self, text: str, closeness: Closeness) -> list[Span]:
@@ -87,15 +84,14 @@ class Echoes:
             if found or self._is_wordless:
                 yield start, end, found
 
-    def _words_in(self, texts: Iterable[str]) -> set[str]:
-        return {mention.word for text in texts for _, _, found in self._sentences(text) for mention in found}
-
     def _repeats(self, found: Collection[Mention], closeness: Closeness) -> bool:
         words = {mention.word for mention in found}
         telling = words - self._kept
         weight = max((mention.weight for mention in found if mention.word in telling), default=Weight.FILLER)
         if weight == Weight.NAME or (weight == Weight.TELLING and closeness == Closeness.DIRECT):
             return True
+        if weight < Weight.TELLING and closeness == Closeness.IN_CONTEXT:  # everyday words: "years old"
+            return False
         for wording in {wording for word in telling for wording in self._by_word[word]}:
             enough = max(2, len(wording) // 3) if closeness else max(2, len(wording) * 2 // 3)
             if closeness == Closeness.DIRECT and Weight.NAME not in map(self._mentions.weights.get, wording):

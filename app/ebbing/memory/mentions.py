@@ -31,6 +31,7 @@ _STROKES = str.maketrans("łøđħıð", "lodhid")  # Unicode doesn't count thes
 _CASE_ENDING = re.compile("(?<=...)[аеиоуыэюяьαεηιουωσ]{1,2}$")  # Cyrillic and Greek names are declined
 _HAN, _KATAKANA = re.compile(f"[{HAN}]"), re.compile(f"[{KATAKANA}]")
 _HUMP = re.compile("[A-Z][a-z]{4,}")  # the Okafor of #DrOkafor
+_UNIT = re.compile(r"\d [a-z]+s [a-z]+\W*$")  # 34 years old
 _TITLE = re.compile(f"[{HIRAGANA}]ゃ?ん")  # the shape of さん, くん and ちゃん
 
 
@@ -67,8 +68,9 @@ class Mentions:
             found = [word for part in sentences(calm) for word in self._read(part, is_subject)]
             words = [word for word, weight in found if weight]
             self.words[text] = frozenset(words)
-            # A fact mostly ends in its value, however short: "I'm gay".
-            if words and (words[-1].isascii() or all(weight < Weight.TELLING for _, weight in found)):
+            # A fact mostly ends in its value, however short: "I'm gay". A number's unit is not one.
+            is_value = words and not _UNIT.search(calm[-LONGEST_WORD:])
+            if is_value and (words[-1].isascii() or all(weight < Weight.TELLING for _, weight in found)):
                 found.append((words[-1], Weight.TELLING))
             for word, weight in found:
                 self.weights[word] = max(weight, self.weights.get(word, weight))
@@ -96,8 +98,7 @@ class Mentions:
             if (key := (token[0][:LONGEST_WORD], is_cased)) not in self._known:
                 self._known[key] = self._matches(*key)
             for word, weight, is_exact in self._known[key]:
-                is_noun = word in self._bare_names and token[0].islower() and _has_article(token)
-                is_everyday = is_noun and self._is_common(word)  # "split the bill"
+                is_everyday = word in self._bare_names and _is_no_name(token) and self._is_common(word)
                 found.append(Mention(*token.span(), word, Weight.FILLER if is_everyday else weight, is_exact))
             if is_cased is None and token.lastgroup == "spelled":
                 is_cased = token[0][0].isupper()
@@ -150,8 +151,11 @@ class Mentions:
                 weight = (Weight.COMMON, Weight.TELLING, Weight.NAME)[min(len(word), 3) - 1]
             elif token.lastgroup == "spelled":
                 word, weight = _spellings(written)[0], _spelled_weight(token, place == 0, is_subject)
+                if weight == Weight.TELLING and _follows("\\bI", token) and self._is_common(word):
+                    weight = Weight.COMMON  # the verb of "I drink green tea"
                 roots = _roots(written, weight)
-                self._bare_names.update([word] if weight == Weight.NAME and not _has_article(token) else [])
+                if weight == Weight.NAME and not _follows("<ARTICLE>", token):
+                    self._bare_names.add(word)
             else:
                 for word, weight in _unspaced(token):
                     self._by_opening[word[0]].add(word)
@@ -162,8 +166,15 @@ class Mentions:
             yield word, weight
 
 
-def _has_article(token: re.Match[str]) -> bool:
-    return bool(cue("<ARTICLE> $").search(token.string, max(token.start() - SHORT, 0), token.start()))
+def _follows(word: str, token: re.Match[str]) -> bool:
+    return bool(cue(f"{word} $").search(token.string, max(token.start() - SHORT, 0), token.start()))
+
+
+def _is_no_name(token: re.Match[str]) -> bool:
+    """Whether it stands where a name can't: "split the bill", "Will it rain?"."""
+    if token.start():
+        return token[0].islower() and _follows("<ARTICLE>", token)
+    return bool(cue(r" (?:i\b|<ARTICLE> |<REFERS_BACK>).*\?$").match(token.string, token.end()))
 
 
 def _spelled_weight(token: re.Match[str], is_first: bool, is_subject: bool) -> Weight:

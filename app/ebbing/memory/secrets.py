@@ -26,7 +26,9 @@ _NAMED = "(?:(?P<key><KEY>)|(?P<pin><PIN>)|(?P<password><PASSWORD>))"
 _ODD = re.compile(r"\d{3}|\d[ -]\d\d|[A-Za-z]\d|\d[A-Za-z]{3}")
 _MIXED = re.compile(r"[A-Za-z]\d\d|\d\d[A-Za-z]{3}")
 _LISTED = r"(?!(?:the|and)\b)[^\W\d_]{3,9}+\b"
-_WORD_LIST = re.compile(rf"\b{_LISTED}(?:(?:,? |,?\s\d\d?[.)] |\n){_LISTED}){{11,23}}")
+_WORD_LIST = re.compile(rf"\b{_LISTED}(?:(?:[,;]? | / |,?\s\d\d?[.)] |\n){_LISTED}){{11,23}}")
+# Eight characters or more, with small letters, a digit, and a capital or a sign.
+_PASSWORD_LIKE = re.compile(r"(?a)(?<![!-~])(?=\S*[a-z]{2})(?=\S*\d)(?=\S*[A-Z!#$&])[\w!#$&@?*]{8,}")
 _PART = rf"""[^\s"'`=:,;/|()\[\]{{}}<>«»“”„‘’\u3000-\u303f，；：！？（）→{BLANK}{CJK}]"""
 _VALUE = re.compile(rf"\d++(?:[ -]\d++)++(?!\w)|{_PART}++")
 _NEXT_TO_NAME = rf"""{_NAMED}(?: [a-z]{{2,3}}\b)?[{CJK}]?\W{{0,4}}?(?P<value>{_VALUE.pattern})"""
@@ -86,9 +88,10 @@ def windows(text: str) -> list[Span]:
 def _cues(text: str, start: int, end: int) -> Iterator[int]:
     """A secret's name, a list like a recovery phrase, or a word such as "door".
 
-    In a long text, that word counts only with an odd value near it.
+    In a long text, that word counts only with an odd value near it. In a short one, a value that
+    looks like a password is a cue too: "I changed it from A to B" names no secret.
     """
-    for pattern in (cue(_NAMED), _WORD_LIST):
+    for pattern in (cue(_NAMED), _WORD_LIST, *[_PASSWORD_LIKE] * (len(text) <= WINDOW)):
         yield from (found.start() for found in pattern.finditer(text, start, end))
     for guard in cue("<GUARD>").finditer(text, start, end):
         if len(text) <= WINDOW or _ODD.search(text, max(guard.start() - NEAR // 2, 0), guard.end() + NEAR):
@@ -116,6 +119,8 @@ def _marked(turn: TaggedTurn) -> list[Span]:
     """The spans of the secrets: sure tokens and their likely neighbours, widened to whole words."""
     text = turn.text
     bars = np.full(len(text), SECRET)
+    for found in _PASSWORD_LIKE.finditer(text):
+        bars[slice(*found.span())] = IN_SECRET
     for found in cue(_ODD_AFTER_NAME).finditer(text):
         bars[slice(*found.span("value"))] = EXPECTED_SECRET
     for found in cue(_NEXT_TO_NAME).finditer(text):  # letters mixed with digits there need no reader
@@ -129,9 +134,10 @@ def _marked(turn: TaggedTurn) -> list[Span]:
     whole = merged([*sure, *_touched(sure, (word.span() for word in _VALUE.finditer(text)))])
     whole = merged([*whole, *((end, at) for (_, end), (at, _) in pairwise(whole) if text[end:at] == " ")])
     # The reader often misses the end of a long recovery phrase, so mask on to the end of the list.
-    several = [(start, end) for start, end in whole if len(text[start:end].split()) > 2]
-    for first, last in _touched(several, (found.span() for found in _WORD_LIST.finditer(text))):
-        whole.append((min(start for start, end in whole if end > first), last))
+    for listed in _WORD_LIST.finditer(text):
+        inside = _touched([listed.span()], whole)
+        if sum(len(text[start:end].split()) for start, end in inside) > 2:
+            whole.append((inside[0][0], listed.end()))
     return merged(whole)
 
 

@@ -27,13 +27,8 @@ class Subject:
     def __init__(self, text: str, is_common: IsCommon) -> None:
         self.text = text = cue("^<ALL_ABOUT>").sub("", " ".join(text[:LONGEST].split()))
         long = [word for word in text.split() if len(word) >= SHORT]
-        if (
-            text.islower()
-            and " " in text
-            and long
-            and all(map(terms, text.split()))
-            and not any(map(is_common, long))
-        ):
+        is_rare = long and not any(map(is_common, long))
+        if is_rare and text.islower() and " " in text and all(map(terms, text.split())):
             text = text.title()  # a full name, typed in lower case
         self._is_common = is_common
         self._mentions = Mentions([text], is_common, is_subject=True)
@@ -76,30 +71,25 @@ class Subject:
             return bool(re.search(rf"(?<!\w){re.escape(plain(self.text))}(?!\w)", plain(sentence)))
         if is_known and self._short_form and self._short_form in sentence:
             return True
-        found = [m for m in self._mentions.find(sentence) if self._counts(m, sentence)]
+        found = [m for m in self._mentions.find(sentence) if self._counts(m)]
         places: dict[str, int] = {}
+        reach = len(self.text) + SLACK
         for mention in found:
             places[mention.word] = mention.start
-            if all(
-                mention.start - places.get(w, -2 * LONGEST) <= len(self.text) + SLACK for w in self._phrase
-            ):
+            if all(word in places and mention.start - places[word] <= reach for word in self._phrase):
                 return True
         return self._is_person and any(self._stands_alone(mention, sentence) for mention in found)
 
     def is_resembled(self, sentence: str) -> bool:
-        found = self._mentions.find(sentence)
-        if any(
-            self._mentions.weights[mention.word] == Weight.NAME and terms(mention.word) for mention in found
-        ):
+        shared = self._words.intersection(mention.word for mention in self._mentions.find(sentence))
+        if any(map(terms, shared & self._names)):
             return True
-        shared = self._words.intersection(mention.word for mention in found)
         return bool(shared) and (len(shared) * 2 > len(self._words) or bool(self._short_form))
 
-    def _counts(self, mention: Mention, sentence: str) -> bool:
-        if self._mentions.weights[mention.word] != Weight.NAME:
-            return mention.is_exact or mention.weight >= Weight.TELLING
-        asks = not mention.start and sentence.endswith("?") and self._is_common(mention.word)
-        return _is_sure(mention) and not (asks and sentence[mention.end] == " " and len(self._words) == 1)
+    def _counts(self, mention: Mention) -> bool:
+        if mention.word in self._names:
+            return _is_sure(mention)
+        return mention.is_exact or mention.weight >= Weight.TELLING
 
     def _stands_alone(self, mention: Mention, sentence: str) -> bool:
         """Whether it is one of the subject's names, and no part of someone else's."""
@@ -154,7 +144,7 @@ class Thread:
                 yield span, True
                 continue
             pronoun = cue("<PRONOUN>").search(sentence, 0, LONGEST) if self._since < IN_MIND else None
-            is_sure = not self._since and bool(pronoun) and _is_unclaimed(pronoun)
+            is_sure = not self._since and pronoun is not None and _is_unclaimed(sentence[: pronoun.end()])
             if not (is_sure or self._since) and (questions := questions - 1) >= 0:
                 is_sure = self._refers(sentence)
             if is_sure or pronoun or self._subject.is_resembled(sentence):
@@ -167,9 +157,8 @@ class Thread:
         return self._subject.is_named(words, is_known=True) or self._subject.is_resembled(words)
 
 
-def _is_unclaimed(pronoun: re.Match[str] | None) -> bool:
-    """Whether a pronoun refers to an earlier sentence, unlike the one in "my brother says he is late"."""
-    opening = pronoun.string[: pronoun.end()] if pronoun else ""
+def _is_unclaimed(opening: str) -> bool:
+    """Whether the pronoun that ends it refers to an earlier sentence, unlike "my brother says he"."""
     return not _has_name(opening) and bool(cue("<FOLLOW_UP>").search(opening) or not opening.isascii())
 
 

@@ -73,14 +73,10 @@ def _is_random(word: str) -> bool:
 def _cards(text: str) -> Iterator[Secret]:
     for number in _LONG_NUMBER.finditer(text):
         labelled = cue("<CARD>").search(text, max(number.start() - CARD_REACH, 0), number.end() + 20)
-        for shape in (_CARD_GROUPS, _CARD_GROUPS_SHORT):
-            card = shape.match(text, number.start())
-            if card and (labelled or _is_card_number(card[0])):
-                yield Secret(*card.span(), "card number")
-                break
-        else:
-            if labelled and _is_card_number(number[0]):
-                yield Secret(*number.span(), "card number")
+        grouped = (shape.match(text, number.start()) for shape in (_CARD_GROUPS, _CARD_GROUPS_SHORT))
+        card = next((found for found in grouped if found and (labelled or _is_card_number(found[0]))), None)
+        if card or (labelled and _is_card_number(number[0])):
+            yield Secret(*(card or number).span(), "card number")
 
 
 def _is_card_number(number: str) -> bool:

@@ -131,7 +131,7 @@ MEDICAL = r"""\b(?:surgery|operation|transplant|(?:hip|knee) replacement|hospita
 
 # Secrets
 PASSWORD = r"""(?<![a-z])(?:[a-z]{0,12}pa?s{1,2} ?w[a-z]{0,3}d|pass ?phrase|pwd?|p/w|pword|passo?w?rd|psk
-    |pass(?= ?[:=]| is\b)|(?:my|the|new|old|wi-?fi|admin|root) pass|wi-?fi (?:key|code)|log-?in|credential
+    |pass(?= ?[:=])|(?:my|the|new|old|wi-?fi|admin|root) pass|wi-?fi (?:key|code)|log-?in|credential
     |cred|(?:seed|recovery|secret|wallet|backup|memorable|safe) (?:phrase|word)|mnemonic
     |(?:security|secret) (?:q|question|answer))s?(?![a-z])"""
 KEY = r"""(?<![a-z])(?:(?:api|access|secret|private|licen[cs]e|product|ssh|auth|recovery|encryption|signing)
