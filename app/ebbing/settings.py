@@ -118,8 +118,9 @@ def expanded(path: str | os.PathLike[str]) -> Path:
 
 
 def data_folder(home: Home = None) -> Path:
-    chosen = home or os.environ.get("EBBING_HOME")
-    return expanded(chosen).absolute() if chosen else platformdirs.user_data_path("ebbing", False)
+    if home is None or home == "":
+        home = os.environ.get("EBBING_HOME") or platformdirs.user_data_path("ebbing", False)
+    return expanded(home).absolute()
 
 
 def settings_folder(home: Home = None) -> Path:

@@ -54,7 +54,7 @@ def test_a_damaged_store_can_be_restored(bank, backup, home):
 def test_a_restore_cut_short_finishes_at_the_next_use(bank, backup, home):
     bank.remember("I like figs")
     archive.unpack(backup, home / "store" / archive.STAGING)
-    archive.mark_ready(home / "store" / archive.STAGING)
+    (home / "store" / archive.STAGING / "ready").touch()
     with MemoryBank.open(home) as reopened:
         assert len(reopened.memories()) == 2
 

@@ -173,6 +173,7 @@ def test_half_an_emoji_is_stored_as_a_replacement_mark(bank):
         (lambda bank: bank.reinforce(None), "`ids`"),
         (lambda bank: bank.reinforce([5]), "must be a string"),
         (lambda bank: MemoryBank.open(5), "5 is not a path"),
+        (lambda bank: MemoryBank.open(0), "0 is not a path"),
         (lambda bank: MemoryBank.open("nul\0"), "not a path"),
         (lambda bank: bank.recall("hi", k=-1), "`k`"),
         (lambda bank: bank.pin("nope"), "No memory has the id 'nope'"),

@@ -3,8 +3,7 @@
 import asyncio
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 from urllib.parse import unquote
@@ -41,26 +40,21 @@ class Banks:
         """Call `work` with the scope's bank, in a thread."""
 
         def with_bank() -> Result:
-            with self._borrowed(scope) as bank:
+            with self._lock:
+                bank = self._open.pop(scope) if scope in self._open else self._opened(scope)
+                self._open[scope] = bank
+                self._borrowers[scope] += 1
+            try:
                 return work(bank, *values, **named)
+            finally:
+                with self._lock:
+                    self._borrowers -= Counter([scope])
+                self._close_idle(keep=MOST_OPEN)
 
         return await asyncio.to_thread(with_bank)
 
     async def close(self) -> None:
         await asyncio.to_thread(self._close_idle, keep=0)
-
-    @contextmanager
-    def _borrowed(self, scope: Scope) -> Iterator[MemoryBank]:
-        with self._lock:
-            bank = self._open.pop(scope) if scope in self._open else self._opened(scope)
-            self._open[scope] = bank
-            self._borrowers[scope] += 1
-        try:
-            yield bank
-        finally:
-            with self._lock:
-                self._borrowers -= Counter([scope])
-            self._close_idle(keep=MOST_OPEN)
 
     def _opened(self, scope: Scope) -> MemoryBank:
         bank = MemoryBank(self._home, scope, self._settings, self._passphrase)

@@ -66,7 +66,9 @@ class EbbingMemoryService(BaseMemoryService):
             load_settings(folder), top_k=top_k, embedder=embedder, custom_topics=custom_topics
         )
         if managed_topics is not None:
-            settings = _with_only(settings, topic_labels(managed_topics, "managed_topics", BUILT_IN))
+            managed = topic_labels(managed_topics, "managed_topics", BUILT_IN)
+            off = {*settings.topics_off, *BUILT_IN}.difference(managed)
+            settings = replace(settings, topics_off=tuple(off))
         self._banks = Banks(folder, settings, passphrase)
         self._defaults = Defaults(
             duration(ttl, "ttl"),
@@ -104,9 +106,8 @@ class EbbingMemoryService(BaseMemoryService):
         custom_metadata: Mapping[str, object] | None = None,
     ) -> None:
         """Store each text whole. With `enable_consolidation`, it may reinforce or supersede a memory."""
-        if not (isinstance(memories, Sequence) and memories) or not all(
-            isinstance(entry, MemoryEntry) for entry in memories
-        ):
+        is_list = isinstance(memories, Sequence) and bool(memories)
+        if not (is_list and all(isinstance(entry, MemoryEntry) for entry in memories)):
             raise InputError("`memories` must be a list of one MemoryEntry or more.")
         now, shared = moment(), dict(custom_metadata or {})
         consolidates = flag(shared.get("enable_consolidation") or False, "enable_consolidation")
@@ -152,11 +153,6 @@ def _overridden(settings: Settings, **given: object) -> Settings:
                 raise InputError(f"`{name}` must be {expected}, not {value!r}.")
             settings = replace(settings, **{keys[name]: value})  # type: ignore[arg-type]
     return settings
-
-
-def _with_only(settings: Settings, managed: Sequence[str]) -> Settings:
-    custom_off = [label for label in settings.topics_off if label not in BUILT_IN]
-    return replace(settings, topics_off=(*custom_off, *(label for label in BUILT_IN if label not in managed)))
 
 
 def _said(text: str, at: datetime, options: Options, now: datetime) -> Said:

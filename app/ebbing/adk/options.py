@@ -1,6 +1,7 @@
 """Reads the `custom_metadata` keys that ADK's Vertex AI Memory Bank service takes."""
 
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -89,14 +90,10 @@ def when_generating(custom_metadata: Mapping[str, object] | None) -> dict[str, o
 def duration(value: object, name: str) -> timedelta | None:
     if value is None:
         return None
-    try:
-        span = (
-            value if isinstance(value, timedelta) else timedelta(seconds=float(str(value).removesuffix("s")))
-        )
-        if timedelta(0) <= span <= LONGEST:
+    with suppress(ValueError, OverflowError):
+        seconds = value.total_seconds() if isinstance(value, timedelta) else str(value).removesuffix("s")
+        if timedelta(0) <= (span := timedelta(seconds=float(seconds))) <= LONGEST:
             return span
-    except (ValueError, OverflowError):
-        pass
     raise InputError(f'`{name}` must be a duration such as "3600s" or a timedelta, not {value!r}.')
 
 

@@ -5,7 +5,6 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ebbing.store import keychain, keys, resealing
-from ebbing.store.failures import read_only
 from ebbing.store.files import KEY_FILE, originals, write_whole
 from ebbing.store.keys import VARIABLE, from_environment, from_file
 from ebbing.store.sealing import PLAIN
@@ -37,12 +36,10 @@ class Passphrase:
     def set(self, new: str) -> None:
         """A locked store keeps its key, so only the key file changes."""
         store = self._store
-        with store.locked():
+        with store.locked(to_write=True):
             seal = keys.wrap(new, store.seal.key)
             if not store.seal.key:
                 resealing.reseal(store, seal)
-            elif store.is_read_only:
-                raise read_only(store.folder)
             else:
                 write_whole(store.folder / KEY_FILE, seal.wrapped)
                 store.seal = seal

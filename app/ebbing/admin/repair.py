@@ -11,12 +11,13 @@ from ebbing.admin.health import garbled
 from ebbing.memory.clock import moment
 from ebbing.store import keychain
 from ebbing.store.archive import replacement
-from ebbing.store.failures import store_error
+from ebbing.store.failures import reporting
 from ebbing.store.files import DATABASE_FILE, FOLDER, ORIGINAL, TABLE_FOLDER, originals, remove, settle
 from ebbing.store.keys import unlock
 from ebbing.store.schema import FORMAT_FILE, named_rows
 from ebbing.store.sealing import PLAIN, Seal
 from ebbing.store.store import Store
+from ebbing.store.tombstones import BURY
 
 _ORIGINAL_FILES = (FORMAT_FILE, DATABASE_FILE, f"{DATABASE_FILE}-journal", TABLE_FOLDER)
 _LONGEST_GAP = 10_000  # unreadable rows in a run, after which a table is given up
@@ -30,7 +31,8 @@ def repair(home: Path, passphrase: str | None = None) -> Path:
     original = folder / f"{ORIGINAL}{moment().astimezone():%Y%m%d-%H%M%S-%f}"
     with replacement(folder) as staging:
         seal, draft = unlock(folder, passphrase), staging / original.name
-        shutil.copytree(folder, draft, ignore=lambda at, names: _others(names) if Path(at) == folder else ())
+        others = {path.name for path in folder.iterdir()}.difference(_ORIGINAL_FILES)
+        shutil.copytree(folder, draft, ignore=lambda at, _: others if Path(at) == folder else ())
         settle(draft)
         with _successor(folder, staging, seal) as (store, old):
             _copy_chats(old, store)
@@ -50,15 +52,9 @@ def erase_store(home: Path) -> None:
 
 
 def erase_originals(home: Path) -> None:
-    try:
+    with reporting(home / FOLDER):
         for original in originals(home / FOLDER):
             remove(original)
-    except OSError as error:
-        raise store_error(error, home / FOLDER) from None
-
-
-def _others(names: list[str]) -> set[str]:
-    return set(names).difference(_ORIGINAL_FILES)
 
 
 @contextmanager
@@ -76,7 +72,7 @@ def _successor(folder: Path, staging: Path, seal: Seal) -> Iterator[tuple[Store,
         for order in ("ASC", "DESC"):  # from both ends, as they have no row numbers to skip by
             with suppress(sqlite3.DatabaseError, UnicodeError):
                 stones = old.execute(f"SELECT * FROM tombstones ORDER BY scope {order}, key {order}")
-                database.executemany("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?, ?)", stones)
+                database.executemany(BURY, stones)
         store.succeed(dict(_readable_rows(old, "counters")))
         yield store, old
 

@@ -21,8 +21,8 @@ from ebbing.store.files import DATABASE_FILE, FOLDER, KEY_FILE, TABLE_FOLDER, ma
 from ebbing.store.keys import fingerprint, unlock
 from ebbing.store.modes import note_mode
 from ebbing.store.resealing import reseal
-from ebbing.store.store import Removal, Store
-from ebbing.store.tombstones import Buried, all_tombstones, part_key
+from ebbing.store.store import Counter, Removal, Store
+from ebbing.store.tombstones import BURY, Buried, all_tombstones, part_key
 
 SETTINGS = "settings"  # the folder in a backup that holds the settings file and the templates
 
@@ -72,7 +72,7 @@ def restore(
     return None if buried is None else forgotten
 
 
-def _live_records(database_file: Path) -> tuple[set[Buried] | None, dict[str, int]]:
+def _live_records(database_file: Path) -> tuple[set[Buried] | None, dict[Counter, int]]:
     if not database_file.exists():
         return None if database_file.with_name(TABLE_FOLDER).exists() else set(), {}
     with suppress(sqlite3.DatabaseError, UnicodeError), closing(sqlite3.connect(database_file)) as database:
@@ -80,7 +80,7 @@ def _live_records(database_file: Path) -> tuple[set[Buried] | None, dict[str, in
     return None, {}
 
 
-def _bring_up_to_date(staging: Path, key: str, buried: set[Buried], counters: dict[str, int]) -> int:
+def _bring_up_to_date(staging: Path, key: str, buried: set[Buried], counters: dict[Counter, int]) -> int:
     forgotten = 0
     with closing(Store(staging, key)) as store:
         with store.locked() as database:
@@ -89,7 +89,7 @@ def _bring_up_to_date(staging: Path, key: str, buried: set[Buried], counters: di
             own = [stone for stone in later if stone.scope == scope.id]
             forgotten += _forget_again(staging, key, scope, own)
         with store.transaction() as database:
-            database.executemany("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?, ?)", later)
+            database.executemany(BURY, later)
             store.succeed(counters)
     return forgotten
 

@@ -88,9 +88,9 @@ class Erasure:
     def note_mode(self) -> dict[Mode, datetime]:
         """Record the current mode of forgetting. Returns when each mode was last in force."""
         with self._store.locked():
-            return (
-                {} if self._store.is_read_only else note_mode(self._store.folder, self._cache.mode, moment())
-            )
+            if self._store.is_read_only:
+                return {}
+            return note_mode(self._store.folder, self._cache.mode, moment())
 
     def sweep(self, at: datetime, days: int) -> int:
         """Forget what has lain faded or expired for `days`, and say how many went. 0 days is never."""

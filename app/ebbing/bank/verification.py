@@ -1,24 +1,29 @@
 """Reports where a text can still be found in the store."""
 
 import json
+import mmap
 import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from ebbing.bank import MemoryBank, arguments
 from ebbing.memory.clock import local_day
 from ebbing.memory.records import Scope
 from ebbing.store.chat_tables import ChatTables
-from ebbing.store.inspection import files_holding, is_in_old_versions
 from ebbing.store.states import States
 from ebbing.store.store import Store
 
 AROUND = 40  # characters shown on each side
 CHANCE_BYTES = 5  # a shorter text turns up among the vectors' bytes by chance
 LONGEST = 500  # characters of the text that are looked for
-IN_A_NUMBER = "[ ,.-]?"
+# The parts of a text that people write in several ways, and a pattern for each.
+_PART = re.compile(
+    r"(?i)(?P<digits>(?<=\d)[ ,.-]?(?=\d))|(?P<gap>(?<=.)[\s-]+)|(?P<tick>['’])|(?P<ss>ss|ß)|."
+)
+_WAYS = {"digits": "[ ,.-]?", "gap": r"[\s-]+", "tick": "(?:'|’)?", "ss": "(?:[sS][sS]|ß)"}
 
 
 @dataclass(frozen=True)
@@ -50,23 +55,28 @@ def verify(bank: MemoryBank, text: str) -> list[Finding]:
 
 def _below_the_records(store: Store, text: str) -> list[Finding]:
     pattern = _in_any_spelling(text)
-    findings = [Finding("an old version of the memory table")] if is_in_old_versions(store, pattern) else []
+    places = ["an old version of the memory table"] if store.table.is_in_old_versions(pattern) else []
     if len("".join(map(_bare, text)).encode()) >= CHANCE_BYTES:
-        findings += [Finding(f"the bytes of {path}") for path in files_holding(store, pattern)]
-    return findings
+        files = (path for path in store.folder.rglob("*") if path.is_file() and path.stat().st_size)
+        places += [f"the bytes of {path}" for path in files if _holds(path, pattern)]
+    return list(map(Finding, places))
+
+
+def _holds(path: Path, pattern: str) -> bool:
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        return bool(re.search(pattern.encode(), data))
 
 
 def _in_any_spelling(text: str) -> str:
-    """A pattern that ignores case, accents, spacing and digits' commas. It suits text, bytes and Arrow."""
+    """A pattern that ignores case, accents, spacing and punctuation. It suits text, bytes and Arrow."""
 
     def any_of(letter: str) -> str:
         forms = {letter, letter.lower(), letter.upper(), *_spellings().get(_bare(letter), ())}
         return f"(?:{'|'.join(map(re.escape, sorted(forms)))})"
 
-    groups = re.split(rf"(?<=\d){IN_A_NUMBER}(?=\d)", text)
-    return IN_A_NUMBER.join(
-        r"\s+".join("".join(map(any_of, word)) for word in part.split()) for part in groups
-    )
+    if not any(map(str.isalnum, text)):
+        return re.escape(text)
+    return _PART.sub(lambda part: _WAYS.get(part.lastgroup or "") or any_of(part[0]), text)
 
 
 @cache

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path, PurePosixPath
 
 from ebbing.errors import DamageError, InputError
-from ebbing.store.failures import read_only, store_error
+from ebbing.store.failures import store_error
 from ebbing.store.files import (
     DATABASE_FILE,
     FOLDER,
@@ -55,13 +55,9 @@ def unpack(source: Path, staging: Path) -> None:
                 raise InputError(f"{source} is not an ebbing backup. For an export, use `ebbing import`.")
             if any(name.startswith("/") or ".." in PurePosixPath(name).parts for name in names):
                 raise InputError(f"{source} is not an ebbing backup: it names files outside itself.")
-            if (
-                sum(item.file_size for item in archive.infolist()) * 2
-                > shutil.disk_usage(staging.parent).free
-            ):
-                raise InputError(
-                    f"The disk that holds {staging.parent} has too little room to restore {source}."
-                )
+            folder, size = staging.parent, sum(item.file_size for item in archive.infolist())
+            if 2 * size > shutil.disk_usage(folder).free:  # it is unpacked, and then copied into place
+                raise InputError(f"The disk that holds {folder} has too little room to restore {source}.")
             make_private(staging)
             archive.extractall(staging)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError):
@@ -73,10 +69,7 @@ def unpack(source: Path, staging: Path) -> None:
 @contextmanager
 def replacement(folder: Path) -> Iterator[Path]:
     """Yields a home to build a store in, which then replaces the one in `folder`, damaged or not."""
-    lock = FolderLock(folder)
-    if lock.is_read_only:
-        raise read_only(folder)
-    with lock.held(), staged(folder) as staging:
+    with FolderLock(folder).held(to_write=True), staged(folder) as staging:
         yield staging
 
 
@@ -86,14 +79,10 @@ def staged(folder: Path) -> Iterator[Path]:
     finish_restore(folder)
     try:
         yield folder / STAGING
-        mark_ready(folder / STAGING)
+        settle(folder / STAGING)
+        write_whole(folder / STAGING / _READY, "")
     finally:
         finish_restore(folder)
-
-
-def mark_ready(staging: Path) -> None:
-    settle(staging)
-    write_whole(staging / _READY, "")
 
 
 def finish_restore(folder: Path) -> None:

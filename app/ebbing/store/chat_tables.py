@@ -18,6 +18,7 @@ EMBED_PAGE = 512
 _UNEMBEDDED = """SELECT position FROM events WHERE scope = ?1 AND embedder < ?2
     UNION ALL SELECT position FROM events WHERE scope = ?1 AND embedder > ?2"""
 _AWAITING = "scope = ? AND awaiting_extraction AND (batch = '' OR ?)"
+_ONE = "WHERE scope = :scope AND id = :id"
 _EVENT = "id, chat_id, role, author, text, at, key, receipt, payload"
 _CHAT = "id, created_at, updated_at, title, summary, summarised, batch"
 _FIRST_MESSAGE = """SELECT (SELECT position FROM events WHERE events.scope = chats.scope
@@ -56,8 +57,8 @@ class ChatTables:
         self._update("chats", chat_id, summary=summary, summarised=summarised)
 
     def delete_chat(self, chat_id: str) -> None:
-        self._write("DELETE FROM events WHERE scope = ? AND chat_id = ?", [(self._id, chat_id)])
-        self._write("DELETE FROM chats WHERE scope = ? AND id = ?", [(self._id, chat_id)])
+        self._store.delete("events", scope=self._id, chat_id=chat_id)
+        self._store.delete("chats", scope=self._id, id=chat_id)
 
     def add_event(self, event: Event, *, awaiting_extraction: bool, batch: str) -> None:
         receipt = json.dumps({name: ids for name, ids in asdict(event.receipt).items() if ids})
@@ -65,35 +66,26 @@ class ChatTables:
         row = {name: getattr(event, name) for name in _EVENT.split(", ")} | {"at": at, "receipt": receipt}
         row |= {"scope": self._id, "batch": batch, "awaiting_extraction": awaiting_extraction}
         self._store.put_row("events", row, "INSERT")
-        self._write(
-            "UPDATE chats SET updated_at = max(updated_at, ?) WHERE scope = ? AND id = ?",
-            [(at, self._id, event.chat_id)],
-        )
+        self._write(f"UPDATE chats SET updated_at = max(updated_at, :at) {_ONE}", at=at, id=event.chat_id)
 
     def rewrite_event(self, event: Event) -> None:
         """Store its new text and payload. Its vectors go, as they still carry the old words."""
         self._update("events", event.id, text=event.text, payload=event.payload, embedder="")
-        self._write(
-            """DELETE FROM event_vectors
-            WHERE position IN (SELECT position FROM events WHERE scope = ? AND id = ?)""",
-            [(self._id, event.id)],
-        )
+        position = f"SELECT position FROM events {_ONE}"
+        self._write(f"DELETE FROM event_vectors WHERE position IN ({position})", id=event.id)
 
     def delete_events(self, ids: Iterable[str]) -> None:
-        self._write("DELETE FROM events WHERE scope = ? AND id = ?", [(self._id, id) for id in ids])
+        self._write_each(f"DELETE FROM events {_ONE}", ids)
 
     def delete_batch(self, batch: str) -> None:
         """An import's events, and its chats unless the user has gone on with them."""
-        self._write("DELETE FROM events WHERE scope = ? AND batch = ?", [(self._id, batch)])
-        self._write(
-            """DELETE FROM chats WHERE scope = ? AND batch = ?
-            AND NOT EXISTS (SELECT 1 FROM events WHERE events.scope = chats.scope AND chat_id = chats.id)""",
-            [(self._id, batch)],
-        )
+        self._store.delete("events", scope=self._id, batch=batch)
+        is_empty = "NOT EXISTS (SELECT 1 FROM events WHERE events.scope = chats.scope AND chat_id = chats.id)"
+        self._write(f"DELETE FROM chats WHERE scope = :scope AND batch = :batch AND {is_empty}", batch=batch)
 
     def delete_all(self) -> None:
         for table in ("events", "chats", "states", "scopes"):
-            self._write(f"DELETE FROM {table} WHERE scope = ?", [(self._id,)])
+            self._store.delete(table, scope=self._id)
 
     def event(self, event_id: str) -> Event | None:
         return next(iter(self._events("id = ?", event_id)), None)
@@ -162,10 +154,7 @@ class ChatTables:
         return int(self._read(f"SELECT count(*) FROM events WHERE {_AWAITING}", imported)[0][0])
 
     def mark_extracted(self, ids: Iterable[str]) -> None:
-        self._write(
-            "UPDATE events SET awaiting_extraction = 0 WHERE scope = ? AND id = ? AND awaiting_extraction",
-            [(self._id, id) for id in ids],
-        )
+        self._write_each(f"UPDATE events SET awaiting_extraction = 0 {_ONE} AND awaiting_extraction", ids)
 
     def _events(self, clause: str, *values: object) -> list[Event]:
         rows = self._read(f"SELECT {_EVENT} FROM events WHERE scope = ?1 AND {clause}", *values)
@@ -176,13 +165,14 @@ class ChatTables:
 
     def _update(self, table: str, id: str, **values: object) -> None:
         changes = ", ".join(f"{name} = :{name}" for name in values)
-        statement = f"UPDATE {table} SET {changes} WHERE scope = :scope AND id = :id"
-        self._store.write(statement, scope=self._id, id=id, **values)
+        self._write(f"UPDATE {table} SET {changes} {_ONE}", id=id, **values)
 
-    def _write(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
-        """For statements that store no sealed column."""
+    def _write(self, statement: str, **values: object) -> None:
+        self._store.write(statement, scope=self._id, **values)
+
+    def _write_each(self, statement: str, ids: Iterable[str]) -> None:
         with self._store.transaction() as database:
-            database.executemany(statement, rows)
+            database.executemany(statement, [{"scope": self._id, "id": id} for id in ids])
 
 
 def _text(time: datetime) -> str:

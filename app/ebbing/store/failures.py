@@ -29,6 +29,15 @@ def decoding(what: str) -> Iterator[None]:
         raise damaged(f"{what} can't be read") from None
 
 
+@contextmanager
+def reporting(path: Path, *kinds: type[Exception]) -> Iterator[None]:
+    """Turn an OSError in the body, or one of `kinds`, into a StoreError about `path`."""
+    try:
+        yield
+    except (OSError, *kinds) as error:
+        raise store_error(error, path) from None
+
+
 def store_error(error: Exception, path: Path) -> StoreError:
     detail = str(error).splitlines()[0][:200] if str(error) else type(error).__name__
     lowered, code = str(error).lower(), getattr(error, "errno", None)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from sys import intern
 from typing import Any
 
@@ -69,13 +70,11 @@ def to_rows(scope: Scope, serial: int, entries: Sequence[tuple[Memory, Embedding
 
 def to_memories(rows: pa.RecordBatch, mode: Mode) -> Iterator[Memory]:
     # Equal times, ids and topic lists share one object: it matters at 100,000 rows.
-    times = _Times()
+    times = cache(_time)
     shared: dict[tuple[str, ...], tuple[str, ...]] = {}
     columns = {name: rows[name].to_pylist() for name in _PLAIN}
     columns["kind"] = list(map(intern, columns["kind"]))
-    columns |= {
-        name: [times[micros] for micros in rows[name].cast(pa.int64()).to_pylist()] for name in _TIMES
-    }
+    columns |= {name: list(map(times, rows[name].cast(pa.int64()).to_pylist())) for name in _TIMES}
     columns |= {
         name: [shared.setdefault(t, t) for t in map(tuple, rows[name].to_pylist())] for name in _LISTS
     }
@@ -85,11 +84,11 @@ def to_memories(rows: pa.RecordBatch, mode: Mode) -> Iterator[Memory]:
             private, reads = newer or (None, ())
             yield Memory(
                 **dict(zip(columns, values, strict=True)),
-                sources=tuple(_source(times[at], *rest) for at, *rest in sources),
-                revisions=tuple(Revision(text, times[at], times[until]) for text, at, until in revisions),
-                recalls=tuple(times[at] for at in recalls),
+                sources=tuple(_source(times(at), *rest) for at, *rest in sources),
+                revisions=tuple(Revision(text, times(at), times(until)) for text, at, until in revisions),
+                recalls=tuple(map(times, recalls)),
                 private=private,
-                reads=tuple(ClientRead(client, times[at], count) for client, at, count in reads),
+                reads=tuple(ClientRead(client, times(at), count) for client, at, count in reads),
                 mode=mode,
             )
 
@@ -105,10 +104,8 @@ def _source(at: datetime, key: str, event_id: str, chat_id: str, spans: list[Any
     return Source(at, key, event_id, intern(chat_id), tuple(map(tuple, spans)), intern(batch))
 
 
-class _Times(dict[int | None, Any]):
-    def __missing__(self, micros: int | None) -> datetime | None:
-        time = self[micros] = None if micros is None else _EPOCH + timedelta(microseconds=micros)
-        return time
+def _time(micros: int | None) -> Any:
+    return None if micros is None else _EPOCH + timedelta(microseconds=micros)
 
 
 def _micros(time: datetime | None) -> int | None:

@@ -2,9 +2,10 @@
 
 import os
 import warnings
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +13,14 @@ os.environ.setdefault("LANCEDB_LOG", "error")
 
 import lancedb
 import pyarrow as pa
+import pyarrow.compute as pc
 from lancedb.expr import col, lit
 
 from ebbing.memory.forgetting import Mode
 from ebbing.memory.records import Memory, Scope
 from ebbing.store import memory_rows
 from ebbing.store.embedding import Embedding
-from ebbing.store.failures import read_only, store_error
+from ebbing.store.failures import read_only, reporting
 from ebbing.store.files import TABLE_FOLDER, keep_private, sync
 from ebbing.store.manifests import HINT, manifests, writing
 from ebbing.store.memory_rows import row_id
@@ -38,6 +40,7 @@ class MemoryTable:
         self.folder = store_folder / TABLE_FOLDER
         self._seal = seal
         self._is_read_only = is_read_only
+        self._failures = partial(reporting, self.folder, RuntimeError, ValueError)
         with self._failures():
             database = lancedb.connect(store_folder, read_consistency_interval=timedelta(0))
             if manifests(self.folder):
@@ -79,9 +82,8 @@ class MemoryTable:
             if new:
                 self.lance.add(rows)
             else:
-                self.lance.merge_insert(
-                    "row"
-                ).when_matched_update_all().when_not_matched_insert_all().execute(rows)
+                merge = self.lance.merge_insert("row")
+                merge.when_matched_update_all().when_not_matched_insert_all().execute(rows)
 
     def copy_from(self, other: "MemoryTable") -> None:
         """Every row of every scope, under this table's seal."""
@@ -103,14 +105,17 @@ class MemoryTable:
         """Leave on disk only the rows of the newest version."""
         self._compact({"materialize_deletions_threshold": 0.0})
 
-    def old_versions(self) -> Generator[Any]:
-        """The rows of every version but the newest, without their vectors."""
+    def is_in_old_versions(self, pattern: str) -> bool:
+        """Whether any version but the newest holds the text. Compression can hide it in the files' bytes."""
         with self._failures():
             try:
                 for version in self.lance.list_versions()[:-1]:
                     self.lance.checkout(version["version"])
                     for rows in self._read(col("serial") >= lit(0), memory_rows.TEXT_COLUMNS):
-                        yield rows.select(memory_rows.TEXT_COLUMNS)
+                        texts = rows.select(memory_rows.TEXT_COLUMNS).columns
+                        if any(pc.any(pc.match_substring_regex(text, pattern)).as_py() for text in texts):
+                            return True
+                return False
             finally:
                 self.lance.checkout_latest()
 
@@ -155,13 +160,6 @@ class MemoryTable:
             keep_private(*written, *folders, self.folder / HINT)
             for path in (*sorted(written, key=lambda path: path.suffix == ".manifest"), *folders):
                 sync(path)
-
-    @contextmanager
-    def _failures(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, RuntimeError, ValueError) as error:
-            raise store_error(error, self.folder) from None
 
     def _files(self) -> set[str]:
         return {f"{folder}{os.sep}{name}" for folder, _, names in os.walk(self.folder) for name in names}

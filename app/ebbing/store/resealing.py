@@ -4,7 +4,6 @@ from contextlib import closing
 
 from ebbing.store import keychain
 from ebbing.store.archive import staged
-from ebbing.store.failures import read_only
 from ebbing.store.files import originals, remove
 from ebbing.store.schema import named_rows, table_names
 from ebbing.store.sealing import Seal
@@ -13,15 +12,13 @@ from ebbing.store.store import Store
 
 def reseal(store: Store, seal: Seal) -> None:
     """Copy the store under another key, or none, and swap the copy in. A kill leaves one or the other."""
-    with store.locked() as old:
-        if store.is_read_only:
-            raise read_only(store.folder)
+    with store.locked(to_write=True) as old:
         with staged(store.folder) as staging, closing(Store(staging)) as copy, copy.transaction():
             copy.adopt(seal)
             for table in table_names(copy.database):
                 for row in named_rows(old, table) if table not in ("seal", "counters") else ():
                     copy.put_row(table, store.seal.open_row(row))
-            copy.succeed({str(name): count for name, count in store.counters().items()})
+            copy.succeed(store.counters())
             copy.table.copy_from(store.table)
             for original in originals(store.folder) if seal.key else ():  # they are plain
                 remove(original)

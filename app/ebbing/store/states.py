@@ -35,5 +35,4 @@ class States:
             self._store.put_row("states", {"scope": self._id, "name": name, "value": text})
 
     def delete(self, name: str) -> None:
-        with self._store.transaction() as database:
-            database.execute("DELETE FROM states WHERE scope = ? AND name = ?", [self._id, name])
+        self._store.delete("states", scope=self._id, name=name)

@@ -13,7 +13,7 @@ from ebbing.memory.blanks import blank
 from ebbing.memory.records import Scope, Span
 from ebbing.store.archive import finish_restore, staged
 from ebbing.store.embedding import UNEMBEDDED
-from ebbing.store.failures import damaged, decoding, read_only
+from ebbing.store.failures import damaged, decoding
 from ebbing.store.files import DATABASE_FILE, FOLDER, KEY_FILE, keep_private, write_whole
 from ebbing.store.keys import as_key, recorded_fingerprint, unlock, wrap
 from ebbing.store.lock import FolderLock
@@ -74,15 +74,15 @@ class Store:
         self._table = None
 
     def close(self) -> None:
-        with self._lock.in_process():
+        with self._lock.threads:
             self._is_closed, self.seal = True, PLAIN
             self.close_table()
             self.database.close()
 
     @contextmanager
-    def locked(self) -> Iterator[sqlite3.Connection]:
-        """Keep every other thread and process out. It nests."""
-        with self._lock.held() as outermost:
+    def locked(self, *, to_write: bool = False) -> Iterator[sqlite3.Connection]:
+        """Keep every other thread and process out. It nests. `to_write` refuses a read-only store."""
+        with self._lock.held(to_write=to_write) as outermost:
             if self._is_closed:
                 raise StoreError("This memory bank is closed. Open it again with MemoryBank.open().")
             if outermost:  # another process may have died during a restore or a removal
@@ -94,12 +94,10 @@ class Store:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """Locked, and all or nothing in SQLite. It nests."""
-        with self.locked() as database:
+        with self.locked(to_write=True) as database:
             if database.in_transaction:
                 yield database
                 return
-            if self.is_read_only:
-                raise read_only(self.folder)
             database.execute("BEGIN IMMEDIATE")
             with database:
                 yield database
@@ -134,6 +132,10 @@ class Store:
     def put_row(self, table: str, row: Mapping[str, object], verb: str = "INSERT OR REPLACE") -> None:
         self.write(f"{verb} INTO {table} ({', '.join(row)}) VALUES (:{', :'.join(row)})", **row)
 
+    def delete(self, table: str, **values: object) -> None:
+        """The rows that have these values, in columns that are not sealed."""
+        self.write(f"DELETE FROM {table} WHERE {' AND '.join(f'{n} = :{n}' for n in values)}", **values)
+
     def adopt(self, seal: Seal) -> None:
         """Give a new, empty store its key. From then on SQLite itself refuses plain text."""
         with self.transaction() as database:
@@ -157,24 +159,20 @@ class Store:
             database.execute("UPDATE counters SET value = value + 1 WHERE name = ?", [counter])
             return self.counters()[counter]
 
-    def succeed(self, counters: Mapping[str, int]) -> None:
+    def succeed(self, counters: Mapping[Counter, int]) -> None:
         """Raise the counters above those of the store being replaced, so that open programs reload."""
         with self.transaction() as database:
             self.table.count()  # makes the table, which must exist once a write is counted
-            for name in get_args(Counter):
-                query = "UPDATE counters SET value = max(value, CAST(? AS INTEGER)) + 1 WHERE name = ?"
-                database.execute(query, [counters.get(name, 0), name])
+            query = "UPDATE counters SET value = max(value, CAST(? AS INTEGER)) + 1 WHERE name = ?"
+            database.executemany(query, [(counters.get(name, 0), name) for name in get_args(Counter)])
 
     def scopes(self) -> list[Scope]:
         """Every scope that has stored something. One with no user holds an app's shared state."""
         with self.locked() as database:
-            return [
-                Scope(*row) for row in database.execute("SELECT app, user FROM scopes ORDER BY app, user")
-            ]
+            return sorted(Scope(*row) for row in database.execute("SELECT app, user FROM scopes"))
 
     def register(self, scope: Scope) -> None:
-        with self.transaction() as database:
-            database.execute("INSERT OR IGNORE INTO scopes VALUES (?, ?, ?)", [scope.id, *scope])
+        self.put_row("scopes", {"scope": scope.id, **scope._asdict()}, "INSERT OR IGNORE")
 
     def _follow_seal(self) -> None:
         """Raise if another process has set or removed the passphrase, unless our key still works."""
@@ -213,14 +211,9 @@ class Store:
         if removal.memory_ids == [] and not removal.blanks:
             return
         if removal.blanks:
-            entries = [
-                (
-                    replace(memory, text=blank(memory.text, removal.blanks[memory.id]), revisions=()),
-                    UNEMBEDDED,
-                )
-                for memory in self.table.memories_by_id(removal.scope, removal.blanks)
-            ]
-            self.table.put(removal.scope, 0, entries, new=False)
+            found = self.table.memories_by_id(removal.scope, removal.blanks)
+            blanked = (replace(m, text=blank(m.text, removal.blanks[m.id]), revisions=()) for m in found)
+            self.table.put(removal.scope, 0, [(memory, UNEMBEDDED) for memory in blanked], new=False)
         if removal.memory_ids != []:
             self.table.delete(removal.scope, removal.memory_ids)
         self.table.purge()

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from ebbing.memory.records import WHOLE, Scope, Span
 from ebbing.store.store import Store
 
+BURY = "INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?, ?)"
+
 
 class Tombstones:
     """Keys are a message's identity, a memory's id, or `part_key` of something else that holds text."""
@@ -17,18 +19,15 @@ class Tombstones:
 
     def add(self, key: str, spans: Iterable[Span] = (WHOLE,)) -> None:
         with self._store.transaction() as database:
-            rows = [(self._id, key, *span) for span in spans]
-            database.executemany("INSERT OR IGNORE INTO tombstones VALUES (?, ?, ?, ?)", rows)
+            database.executemany(BURY, [(self._id, key, *span) for span in spans])
 
     def spans(self, key: str) -> list[Span]:
-        with self._store.locked() as database:
-            query = "SELECT start, stop FROM tombstones WHERE scope = ? AND key = ?"
-            return database.execute(query, [self._id, key]).fetchall()
+        query = "SELECT start, stop FROM tombstones WHERE scope = ? AND key = ?"
+        return self._store.read(self._id, query, key)
 
     def all(self) -> list[tuple[str, Span]]:
-        with self._store.locked() as database:
-            query = "SELECT key, start, stop FROM tombstones WHERE scope = ? ORDER BY key, start, stop"
-            return [(key, (start, stop)) for key, start, stop in database.execute(query, [self._id])]
+        query = "SELECT key, start, stop FROM tombstones WHERE scope = ? ORDER BY key, start, stop"
+        return [(key, (start, stop)) for key, start, stop in self._store.read(self._id, query)]
 
 
 def part_key(owner: str, part: str) -> str:
