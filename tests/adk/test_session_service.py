@@ -57,7 +57,7 @@ async def test_the_apps_messages_can_be_copied_to_another_session(sessions, bank
     ("parts", "expected"),
     [
         (["My password is Tr0ub4dor&3", "Thanks"], ["My password is [hidden password]", "Thanks"]),
-        (["My password is:", "Tr0ub4dor&3"], ["My password is:\n[hidden password]"]),
+        (["My password is:", "tr0ub4dor"], ["My password is:\n[hidden password]"]),
         (
             [types.Part(text="the password is Tr0ub4dor&3", thought=True)],
             ["the password is [hidden password]"],
@@ -67,9 +67,9 @@ async def test_the_apps_messages_can_be_copied_to_another_session(sessions, bank
 async def test_secrets_in_text_never_reach_the_disk(sessions, home, parts, expected):
     session = await sessions.create_session(**ANA)
     await sessions.append_event(session, said(*parts))
-    assert "Tr0ub4dor" in text_of(session.events[0])
+    assert "r0ub4dor" in text_of(session.events[0])
     assert [part.text for part in (await stored_events(sessions, session.id))[0].content.parts] == expected
-    assert places_holding(home, "Tr0ub4dor") == []
+    assert places_holding(home, "r0ub4dor") == []
 
 
 async def test_temp_state_and_deleted_sessions_leave_nothing_on_disk(sessions, home):

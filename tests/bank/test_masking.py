@@ -30,6 +30,8 @@ BY_FORM = [
     ("card number", "カード番号は«4242424242424242»です"),
     ("card number", "银行卡号«6222021234567890123»"),
     ("password", "PGPASSWORD=«walnut» psql -h db"),
+    ("password", "LDAP_PASSWORD='«red kite 4»' ./sync"),
+    ("key", "API_KEY=«3fa85f6457» make"),
     ("key", "is «q7RmX2vLp9ZtK4wBn8HcY3dF» still good"),
 ]
 BY_CONTEXT = [
@@ -160,6 +162,11 @@ def test_hard_cases_that_the_reader_was_not_trained_on(kind, floor):
 )
 def test_a_secret_needs_no_known_name_or_separator(text, secret):
     assert secret not in mask(text).text
+
+
+def test_a_postal_pin_code_stays_and_a_phones_does_not():
+    assert mask("My pin code is 302017").kinds == ()
+    assert mask_with(None, "my phone pin code is 302017").kinds == ("PIN",)
 
 
 def test_each_kind_is_reported_once():

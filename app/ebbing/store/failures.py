@@ -1,6 +1,7 @@
 """Failures of the disk, SQLite and LanceDB, each as one line that says what to do."""
 
 import errno
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,14 +33,16 @@ def decoding(what: str) -> Iterator[None]:
 @contextmanager
 def reporting(path: Path, *kinds: type[Exception]) -> Iterator[None]:
     """Turn an OSError in the body, or one of `kinds`, into a StoreError about `path`."""
+    caught: tuple[type[Exception], ...] = (OSError, *kinds)
     try:
         yield
-    except (OSError, *kinds) as error:
+    except caught as error:
         raise store_error(error, path) from None
 
 
 def store_error(error: Exception, path: Path) -> StoreError:
-    detail = str(error).splitlines()[0][:200] if str(error) else type(error).__name__
+    # LanceDB adds the place in its own source, which helps nobody.
+    detail = re.split(r"\n|, /\S+\.rs", str(error))[0][:200] or type(error).__name__
     lowered, code = str(error).lower(), getattr(error, "errno", None)
     if code == errno.ENOSPC or any(cue in lowered for cue in ("no space", "disk is full", "quota")):
         return StoreError(f"The disk that holds {path} is full. Free some space and try again.")

@@ -25,12 +25,12 @@ _SHAPED_KEY = re.compile(
       (?:(?:\s|\\n){0,9}-----END\ [A-Z ]{0,40}-----)?""",
     re.VERBOSE | re.ASCII,
 )
-_COMMAND_PASSWORD = re.compile(
+_COMMAND_PASSWORD = re.compile(  # a value in quotes may have spaces
     r"""://[^\s:/@]{0,64}:([^\s/\0]{1,128})@ | \bmysql\w{0,9}\ .{0,80}?(?<=\ )-p([^\s\0]+)
     | \bcurl\ .{0,80}?(?<=\ )(?:-u|--user)\ [^\s:]{1,64}:([^\s\0]+)
-    | (?:\bsshpass\ -p|--password[=\ ])\ ?["']?([^\s\0"'-][^\s\0"']*)
-    | (?:PASS(?:WORD|WD|PHRASE)|_PASS|_PWD)=["']?([^\s\0"']+)
-    | (?:SECRET|TOKEN|(?:API|SECRET|ACCESS|PRIVATE)_?KEY)=["']?(?P<key>[^\s\0"']+)""",
+    | (?: (?:\bsshpass\ -p|--password[=\ ])\ ?(?!-) | (?:PASS(?:WORD|WD|PHRASE)|_PASS|_PWD)=
+        | (?P<key>SECRET|TOKEN|(?:API|SECRET|ACCESS|PRIVATE)_?KEY)= )
+      ["']?((?<=["'])[^\s\0"'][^\n\0"']{0,128}(?=["'])|[^\s\0"']+)""",
     re.VERBOSE,
 )
 _PLACEHOLDER = re.compile(r"[$<{%\[]\W?[A-Za-z_]|[A-Za-z_.]{1,80}[(\[]|[*.…xX]{1,128}$")

@@ -136,7 +136,10 @@ PASSWORD = r"""(?<![a-z])(?:[a-z]{0,12}pa?s{1,2} ?w[a-z]{0,3}d|pass ?phrase|pwd?
     |(?:security|secret) (?:q|question|answer))s?(?![a-z])"""
 KEY = r"""(?<![a-z])(?:(?:api|access|secret|private|licen[cs]e|product|ssh|auth|recovery|encryption|signing)
     [ _-]?(?:key|token)|(?:client|app)[ _-]?secret|bearer|(?:backup|recovery)[ _-]?code)s?(?![a-z])"""
-PIN = r"""(?<![a-z])(?:pin(?: ?code)?|pass ?code|cv[vc]2?|otp|2fa|combination|keypad|padlock|unlock(?:ed)?
+# A bare "pin code" of six digits is mostly an Indian postcode.
+POSTAL_PIN = r"(?:(?<![a-z] )|(?<=my )|(?<=our ))pin ?code\W{1,3}(?:is )?[1-9]\d{5}\b"
+PIN = r"""(?<![a-z])(?!<POSTAL_PIN>)(?:pin(?: ?code)?|pass ?code|cv[vc]2?|otp|2fa|combination|keypad
+    |padlock|unlock(?:ed)?
     |(?:door|gate|alarm|safe|garage|lock|entry|access|security|verification) (?:code|combo))s?(?![a-z])"""
 GUARD = r"""(?<![a-z])(?:code|key|token|secret|seed|pass|sshpass|combo|[a-z]{0,5}lock|alarm|disarm|safe\b
     |door|gate|wi-?fi|router|admin|user|acc(?:oun)?t|auth|(?:sign|log)(?:ged|ed|s)?[ -]?in|digit|sms
