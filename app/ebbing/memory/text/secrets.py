@@ -25,12 +25,12 @@ _SHAPED_KEY = re.compile(
       (?:(?:\s|\\n){0,9}-----END\ [A-Z ]{0,40}-----)?""",
     re.VERBOSE | re.ASCII,
 )
-_COMMAND_PASSWORD = re.compile(
+_COMMAND_PASSWORD = re.compile(  # a value in quotes may have spaces
     r"""://[^\s:/@]{0,64}:([^\s/\0]{1,128})@ | \bmysql\w{0,9}\ .{0,80}?(?<=\ )-p([^\s\0]+)
     | \bcurl\ .{0,80}?(?<=\ )(?:-u|--user)\ [^\s:]{1,64}:([^\s\0]+)
-    | (?:\bsshpass\ -p|--password[=\ ])\ ?["']?([^\s\0"'-][^\s\0"']*)
-    | (?:PASS(?:WORD|WD|PHRASE)|_PASS|_PWD)=["']?([^\s\0"']+)
-    | (?:SECRET|TOKEN|(?:API|SECRET|ACCESS|PRIVATE)_?KEY)=["']?(?P<key>[^\s\0"']+)""",
+    | (?: (?:\bsshpass\ -p|--password[=\ ])\ ?(?!-) | (?:PASS(?:WORD|WD|PHRASE)|_PASS|_PWD)=
+        | (?P<key>SECRET|TOKEN|(?:API|SECRET|ACCESS|PRIVATE)_?KEY)= )
+      ["']?((?<=["'])[^\s\0"'][^\n\0"']{0,128}(?=["'])|[^\s\0"']+)""",
     re.VERBOSE,
 )
 _PLACEHOLDER = re.compile(r"[$<{%\[]\W?[A-Za-z_]|[A-Za-z_.]{1,80}[(\[]|[*.…xX]{1,128}$")
@@ -73,14 +73,10 @@ def _is_random(word: str) -> bool:
 def _cards(text: str) -> Iterator[Secret]:
     for number in _LONG_NUMBER.finditer(text):
         labelled = cue("<CARD>").search(text, max(number.start() - CARD_REACH, 0), number.end() + 20)
-        for shape in (_CARD_GROUPS, _CARD_GROUPS_SHORT):
-            card = shape.match(text, number.start())
-            if card and (labelled or _is_card_number(card[0])):
-                yield Secret(*card.span(), "card number")
-                break
-        else:
-            if labelled and _is_card_number(number[0]):
-                yield Secret(*number.span(), "card number")
+        grouped = (shape.match(text, number.start()) for shape in (_CARD_GROUPS, _CARD_GROUPS_SHORT))
+        card = next((found for found in grouped if found and (labelled or _is_card_number(found[0]))), None)
+        if card or (labelled and _is_card_number(number[0])):
+            yield Secret(*(card or number).span(), "card number")
 
 
 def _is_card_number(number: str) -> bool:
