@@ -175,3 +175,14 @@ def test_a_message_that_comes_back_masked_otherwise_keeps_no_forgotten_word(bank
     bank.forget(change.memory.id)
     moved = replace(event, text=f"4242 4242 4242 4242 {event.text}")
     assert without_blanks(bank.chats.cleaned(moved).text) == ""
+
+
+def test_a_forgotten_name_goes_from_a_later_plan_of_that_chat_and_the_plan_stays(bank, tell, home):
+    tell("My tutor is Mr Vasquez")
+    tell("i have a mock exam with vasquez on friday")
+    tutor, plan = sorted(bank.memories(), key=lambda memory: memory.said_at)
+    bank.forget(tutor.id)
+    [left] = bank.memories()
+    assert left.id == plan.id and "mock exam" in left.text
+    assert not places_holding(home, "vasquez")
+    assert bank.recall("when is my mock exam?")[0].memory.id == plan.id

@@ -104,7 +104,7 @@ def _forget_again(staging: Path, key: str, scope: Scope, later: list[Buried]) ->
         spans: dict[str, list[Span]] = defaultdict(list)
         for stone in later:
             spans[stone.key].append((stone.start, stone.stop))
-        written = {old.id: spans[old.id] for old in bank.cache.linked("derived") if old.id in spans}
+        written = {id: spans[id] for id in memories if id in spans}
         with bank.cache.removing(Removal(scope, blanks=written)):
             _blank_again(bank.chats.tables, spans)
     return len(plan.memories)

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from ebbing.memory.blanks import BLANK, blank, merged
 from ebbing.memory.echoes import Closeness, Echoes
+from ebbing.memory.mentions import Weight
 from ebbing.memory.records import BOOKKEEPING, Chat, Event, Memory, Scope, Span
 from ebbing.memory.subjects import Subject, Thread
 from ebbing.runtime.common_words import is_common_word
@@ -22,6 +23,8 @@ Sentences = Mapping[str, Found]  # by the id of their event
 
 _UNBLANKED = re.compile(f"[^{BLANK}]+")
 _ENCODED = re.compile(r"[A-Za-z0-9+/=_-]{24,}")  # ids and base64, which only look like words
+# The slots of a fact that may introduce someone. A boss is filed under work, and a tutor under study.
+_PEOPLE = ("/partner", "/child", "/family", "/contact", "/pet", "/work", "/study")
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Plan:
     payloads: list[str] = field(default_factory=list)  # keys of the events whose payload changed
     titles: list[tuple[Chat, list[Span]]] = field(default_factory=list)
     summaries: list[tuple[Chat, list[Span]]] = field(default_factory=list)
-    derived: dict[str, list[Span]] = field(default_factory=dict)  # journal entries and portraits
+    derived: dict[str, list[Span]] = field(default_factory=dict)  # blanks in memories that stay
     states: list[tuple[Scope, str, Any]] = field(default_factory=list)
 
     @property
@@ -86,7 +89,6 @@ class Planner:
         self._kept = {memory.id: memory for memory in self._staying if memory.kind == "fact"}
         wordings = [text for fact in facts for text in (fact.text, *(old.text for old in fact.revisions))]
         self._echoes = Echoes(wordings, is_common=is_common_word)
-        self._in_all_chats = self._echoes.beside(memory.text for memory in self._kept.values())
         self._in_chat: dict[str, Echoes] = {}
         self._in_view: dict[str, set[str]] = defaultdict(set)  # the ids of each chat's memories
         self._sources = _source_spans(facts)
@@ -94,6 +96,8 @@ class Planner:
         self._involved_chats = {source.chat_id for fact in facts for source in fact.sources}
         # Ids of all that held the forgotten words. A reply that saw one of these may repeat them.
         self._carriers = {fact.id for fact in facts}
+        self._plan_passing_mentions(facts)
+        self._in_all_chats = self._echoes.beside(memory.text for memory in self._kept.values())
 
     def plan(self) -> Plan:
         self._list_memories()
@@ -120,6 +124,32 @@ class Planner:
                 where += ", with its revisions" * bool(memory.revisions)
                 is_alike = id not in asked and not is_history
                 self._lines[id] = Loss(where, memory.text, None if is_history else id, id in going, is_alike)
+
+    def _plan_passing_mentions(self, facts: Sequence[Memory]) -> None:
+        """Take a forgotten person's name from the small things saved later in that chat: "late for Okafor"."""
+        people = [fact for fact in facts if any(slot.endswith(_PEOPLE) for slot in fact.slots)]
+        if not people or self._wish.subject:
+            return
+        chats = {source.chat_id for fact in people for source in fact.sources} - {""}
+        since = min(fact.said_at for fact in people)
+        passing = {
+            id: memory
+            for id, memory in self._kept.items()
+            if memory.said_at > since and {source.chat_id for source in memory.sources} <= chats
+            if not (memory.lasting or memory.pinned or memory.edited)
+        }
+        names = Echoes((fact.text for fact in people), is_common_word)
+        names = names.beside(memory.text for id, memory in self._kept.items() if id not in passing)
+        for id, memory in passing.items():
+            found = _ticked(names.find_words(memory.text, Weight.NAME))
+            if spans := self._taken(id, f"memory {id[:8]}, in part", memory.text, found):
+                self._plan.derived[id], self._kept[id] = (
+                    spans,
+                    replace(memory, text=blank(memory.text, spans)),
+                )
+                self._carriers.add(id)
+                for event in filter(None, (self._tables.event(s.event_id) for s in memory.sources)):
+                    self._sources.setdefault(event.key, []).extend(names.find_words(event.text, Weight.NAME))
 
     def _plan_derived(self) -> None:
         for memory in self._staying:

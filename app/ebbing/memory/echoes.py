@@ -56,14 +56,14 @@ class Echoes:
             if self._repeats(found, closeness) or (closeness and self.find_verbatim(prose[start:end]))
         ]
 
-    def find_words(self, text: str) -> list[Span]:
+    def find_words(self, text: str, least: Weight = Weight.TELLING) -> list[Span]:
         """The names, numbers and rarer words in `text` that only the forgotten memories held."""
         text = blank(text, (code.span(2) for code in _CODE.finditer(text)), "\n")
         return [
             (start + mention.start, start + mention.end)
             for start, _, found in self._sentences(text)
             for mention in found
-            if mention.weight >= Weight.TELLING and mention.word not in self._kept
+            if mention.weight >= least and mention.word not in self._kept
         ]
 
     def find_verbatim(self, text: str) -> list[Span]:
