@@ -126,7 +126,7 @@ class Planner:
                 self._lines[id] = Loss(where, memory.text, None if is_history else id, id in going, is_alike)
 
     def _plan_passing_mentions(self, facts: Sequence[Memory]) -> None:
-        """Take a forgotten person's name from the small things saved later in that chat: "late for Okafor"."""
+        """Take a forgotten person's name from the small things saved later in that chat."""
         people = [fact for fact in facts if any(slot.endswith(_PEOPLE) for slot in fact.slots)]
         if not people or self._wish.subject:
             return
