@@ -326,3 +326,12 @@ def test_a_named_speaker_comes_first():
 def test_the_end_of_a_long_message_is_searchable():
     long = "The committee reviewed the figures. " * 60 + "Afterwards a hedgehog crossed the lawn."
     assert searched(chats_of(*CHATS, [long]), "small spiky animal in the garden")[0] == long
+
+
+def test_a_memory_is_found_through_those_that_it_replaced():
+    now = "got the keys, what a view"
+    old = memory("I live in Leeds", superseded_by="I live in Hull")
+    index = index_of(old, memory("I live in Hull", superseded_by=now), now, *LIFE, embed=narrow)
+    assert recalled(index, "Leeds", embed=narrow) == [now]
+    index.remove([now])
+    assert recalled(index, "Leeds", embed=narrow) == []

@@ -39,6 +39,7 @@ FLOORS = {  # a few points under what the shipped weights score
     "ended": 0.55,
     "stays": 0.96,
     "direct": 0.77,
+    "direct, after a change": 0.75,
     "implicit": 0.65,
     "quiet": 0.90,
     "story replaces": 0.77,
