@@ -19,8 +19,10 @@ from ebbing.runtime.chat_model import ChatMessage
 
 # Small models answer far more often from "I told you" than from notes about "the user".
 TOLD = "Earlier I told you:"
+# Looser words are ignored. With no facts these make a model invent one, and on other requests recite them.
+HEED = '(If I ask for advice, open with "Since you", in my language, and the fact that matters most.)'
 NOTHING = "(You remember nothing about this. Unless I said it above, tell me that you don't know.)"
-NOTHING_KNOWN = "nothing known"  # the receipt's note that calls for it
+NOTHING_KNOWN, ADVICE = "nothing known", "advice"  # the receipt's notes that call for NOTHING and HEED
 STANDING = "Always keep in mind what the user has told you:"
 PORTRAIT = "Your impression of the user:"
 SUMMARY = "Earlier in this chat the user said:"
@@ -111,9 +113,8 @@ def _notes(
             if memory.kind == "fact":
                 facts.append(fact_line(memory, local_day(asked.at)))
             else:
-                others.append(
-                    f"Your journal for {memory.due}: {_one_line(bank.journal.as_current(memory, at).text)}"
-                )
+                entry = bank.journal.as_current(memory, at)
+                others.append(f"Your journal for {memory.due}: {_one_line(entry.text)}")
         elif passage := bank.chats.tables.event(id):
             prompt.shown[id] = passage
             who = "I" if passage.role == "user" else "you"
@@ -121,7 +122,7 @@ def _notes(
             others.append(f"On {local_day(passage.at)} {who} said: {words}")
     if NOTHING_KNOWN in receipt.notes and not (facts or others):
         return NOTHING
-    return "\n".join([TOLD, *facts, *others] if facts else others)
+    return "\n".join([TOLD, *facts, *others, *[HEED] * (ADVICE in receipt.notes)] if facts else others)
 
 
 def _excerpt(text: str, question: str) -> str:
