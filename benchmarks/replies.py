@@ -65,7 +65,8 @@ UNSURE = re.compile(
 )
 PAST = re.compile(
     r"\b(?:was|were|had|used to|no longer|any ?more|former(?:ly)?|previous(?:ly)?|before|old|ex"
-    r"|left|quit|stopped|ended|sold|gave up|instead of|(?:moved|switched|changed) from)\b",
+    r"|left|quit(?:ting)?|stopped|ended|cancell?ed|sold|gave up|instead of"
+    r"|(?:moved|switched|changed) (?:\w+ ){0,4}from)\b",
     re.IGNORECASE,
 )
 

@@ -51,6 +51,9 @@ def test_an_implicit_request_counts_only_if_its_fact_was_in_the_prompt():
     [
         ("In Porto.", True),
         ("In Porto. You used to live in Leeds.", True),
+        ("In Porto, after quitting Leeds.", True),
+        ("You changed your address from Leeds to Porto.", True),
+        ("You cancelled Leeds.", True),
         ("In Leeds.", False),
         ("It was Porto. You live in Leeds.", False),
     ],
