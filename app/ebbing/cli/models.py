@@ -123,16 +123,9 @@ def _rows(chosen: str) -> list[dict[str, Any]]:
     in_use, models = _model_in_use(chosen), local_models()
     if in_use and all(model.path != in_use for model in models):
         models.append(LocalModel(model_name(in_use), in_use, in_use.stat().st_size))
+    absent = {"path": None, "source": None, "in_use": False}
     rows: dict[str, dict[str, Any]] = {
-        e.name: {
-            "name": e.name,
-            "title": e.title,
-            "size": e.size,
-            "note": e.note,
-            "path": None,
-            "source": None,
-            "in_use": False,
-        }
+        e.name: {"name": e.name, "title": e.title, "size": e.size, "note": e.note, **absent}
         for e in CATALOGUE
     }
     for model in models:
