@@ -50,6 +50,14 @@ def test_the_prompt_only_grows_at_its_end_and_repeats_no_memory(bank):
     assert model.prompt_text.count("Miso") == model.prompt_text.count("I keep hens") == 1
 
 
+def test_advice_is_to_open_with_a_fact_and_a_plain_answer_is_not(bank):
+    bank.remember("I'm allergic to peanuts")
+    for text, opens in (("what am I allergic to?", False), ("what snack should I buy?", True)):
+        chat, model = start(bank)
+        turn(chat, text)
+        assert "peanuts" in model.prompt_text and (prompt.HEED in model.prompt_text) == opens
+
+
 def test_the_model_is_told_when_nothing_is_remembered(bank):
     chat, model = start(bank)
     turn(chat, "what is the capital of Peru?")

@@ -12,7 +12,7 @@ from ebbing.bank.subject_search import gather
 from ebbing.bank.upcoming import recall_with_agenda
 from ebbing.chat.assistant import Assistant
 from ebbing.chat.attachments import Attachments
-from ebbing.chat.prompt import NOTHING_KNOWN, Prompt
+from ebbing.chat.prompt import ADVICE, NOTHING_KNOWN, Prompt
 from ebbing.chat.steps import Accepted, ForgetOffer, Recalled, Replied, Saved, Step, Words
 from ebbing.chat.transcript import IncognitoTranscript, StoredTranscript
 from ebbing.chat.window import Fitted, Window
@@ -185,7 +185,7 @@ class Conversation:
         return Receipt(
             recalled=tuple(memory.id for memory in memories),
             added=tuple(event.id for event in passages),
-            notes=(NOTHING_KNOWN,) * in_vain,
+            notes=(NOTHING_KNOWN,) * in_vain + (ADVICE,) * query.is_about("advice"),
         )
 
     def _answer(

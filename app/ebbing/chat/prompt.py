@@ -115,7 +115,7 @@ def _notes(
             else:
                 entry = bank.journal.as_current(memory, at)
                 others.append(f"Your journal for {memory.due}: {_one_line(entry.text)}")
-        elif passage := bank.chats.tables.event(id):
+        elif passage := bank.chats.find_event(id):
             prompt.shown[id] = passage
             who = "I" if passage.role == "user" else "you"
             words = _excerpt(bank.recalling.as_current(passage, at).text, asked.text)

@@ -197,7 +197,7 @@ class Receipt:
     added: tuple[str, ...] = ()  # passages, journal entries and new pins put beside them
     context: tuple[str, ...] = ()  # every memory and passage that was in the reply's context
     masked: tuple[str, ...] = ()  # the kinds of secret taken out of this message
-    notes: tuple[str, ...] = ()  # "nothing known", if it asked for a memory and none was found
+    notes: tuple[str, ...] = ()  # "advice" if it asked for that; "nothing known" if for a memory, in vain
 
 
 @dataclass(frozen=True, slots=True)
