@@ -205,7 +205,7 @@ def test_the_reader_sees_a_bounded_part_of_a_huge_paste():
         f"Rule {'x' * (number % 97)} says to change a password often.\n" for number in range(2_000)
     )
     masked = mask_with(tag, f"{paste}password: Otter77\n{paste}my pin is 4821").text
-    assert ("Otter77" in masked, masked.endswith("my pin is [hidden PIN]")) == (False, True)
+    assert ("Otter77" in masked, masked.endswith(" is [hidden PIN]")) == (False, True)
     assert len(read) <= 2 * EDGE_WINDOWS * MOST_ROUNDS
 
 

@@ -14,6 +14,7 @@ from ebbing.memory.reader.labels import ATTRIBUTES, OWNERS, RELATIONS
 from ebbing.memory.reader.thresholds import (
     CROWDED_ODDS,
     FLAGGED,
+    ONE_OWNER,
     REPEATS,
     REPLACES,
     REPLACES_TOO,
@@ -87,7 +88,8 @@ def decide(claim: Claim, known: Sequence[Memory], vectors: Vectors, heads: Heads
     chances = heads.replaces(np.column_stack(signs), max(among / SMALL_STORE, 1) ** -CROWDED_ODDS)
     # "My son is 5", "my daughter is 3": another number, but of another thing, and no word of a change.
     is_parallel = (signs.other_number_and_word > 0) & (signs.new_ends < FLAGGED)
-    chances = np.where(is_parallel, np.minimum(chances, UNSURE), chances)
+    is_anothers = signs.same_owner < ONE_OWNER
+    chances = np.where(is_parallel | is_anothers, np.minimum(chances, UNSURE), chances)
     # The reader's vectors barely tell "I live in Oslo" from "I live in Lyon".
     for row in np.flatnonzero(signs.same_matter >= SAME_MATTER).tolist():
         if _same_frame(claim.text, known[row].text):

@@ -48,6 +48,9 @@ class TaggedTurn:
         def starts_a_fact(word: int, run: list[int]) -> bool:
             if words[word][0] in sentence_starts:
                 return bool(starts[word] >= NEW_SENTENCE)
+            clause = next((first for first in reversed([*run, word]) if not costs[first]), run[0])
+            if clause != run[0] and words[clause][0] in sentence_starts:
+                return False  # a fact that runs on into a sentence takes its whole first clause
             after_dip = len(run) > 2 and chances[word - 1] < DIP * min(chances[word - 2], chances[word])
             is_abbreviated = "." in self.text[words[word - 1][0] : words[word][1] + 1]
             return bool((after_dip and not is_abbreviated) or starts[word] >= NEW_FACT[costs[word] > 0])

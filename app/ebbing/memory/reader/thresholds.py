@@ -1,7 +1,7 @@
 """How sure the reader must be. Chosen on its held-out data: python -m models.reader.score"""
 
 # Extraction, as chances.
-TELLS = 0.45  # that a message holds a fact
+TELLS = 0.75  # that a message holds a fact
 IN_FACT, LEAST_FACT = 0.15, 0.35  # for a word to join a stretch; for any stretch but a message's best
 MID_CLAUSE = 2.0  # the log odds that it costs a stretch to start or stop where there is no punctuation
 NEW_FACT = (0.35, 0.5)  # that a second fact starts here: after punctuation, and without
@@ -24,20 +24,21 @@ EXPECTED_SECRET = 0.03  # for the word after one such as "password", or the firs
 IN_SECRET = 0.3  # for the rest of it
 
 # Consolidation, as chances.
-REPLACES = 0.45
+REPLACES = 0.4
 REPLACES_TOO = 0.75  # for each memory after the likeliest
 UNSURE = 0.25
 REPEATS = 0.5
 SMALL_STORE = 20  # memories, about as many as each person in the reader's data has
 CROWDED_ODDS = 0.4  # in a store n times as large, the odds of an ending fall by n to this power
+ONE_OWNER = 0.25  # that two facts are of one person, or the new one at most flags the old
 SAME_MATTER = 0.85  # that two facts both give the user's name, age or home
 
 # Recall, as closeness. A message's bar is the mean of these, weighted by the chance of each intent.
 BARS = {
     **dict.fromkeys(("direct", "past", "everything", "upcoming", "forget"), 0.23),
-    "advice": 0.18,
+    "advice": 0.2,
     "remark": 0.4,
-    "general": 0.5,
+    "general": 0.52,
 }
 OTHER_EMBEDDER = 0.05  # further, as no other was trained to find nothing
 CROWDING = 0.02  # further, each time that a larger store grows e-fold
@@ -47,5 +48,5 @@ SAME_KIND, SAME_OWNER = 0.25, 0.1  # for a memory of the attribute and the perso
 WORDS = 0.6  # for a memory that has all of the message's words
 INHERITED = 0.08  # less, for a memory that is found through one that it replaced
 STRONG_CUE = 0.05  # past the bar, for a faded memory that was not asked for directly
-TAIL = 0.35  # how far behind the best hit another may fall
-PERFECT = 0.95  # a better fit only shares more words, and pushes no other hit into the tail
+TAIL = 0.3  # how far behind the best hit another may fall
+PERFECT = 1.1  # a better fit only shares more words, and pushes no other hit into the tail
