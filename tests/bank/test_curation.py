@@ -14,8 +14,8 @@ def texts(bank):
 def test_an_edit_keeps_the_id_is_recalled_and_can_be_rolled_back(bank):
     memory = bank.remember("I play the oboe")
     assert bank.recall("oboe")
-    edited = bank.curation.edit(memory.id[:6], "I collect stamps")
-    assert (edited.id, bank.recall("oboe"), bank.recall("stamps")[0].memory) == (memory.id, [], edited)
+    edited = bank.curation.edit(memory.id[:6], "my locker is 114")
+    assert (edited.id, bank.recall("oboe"), bank.recall("locker")[0].memory) == (memory.id, [], edited)
     rolled = bank.curation.roll_back(memory.id, 1)
     assert [rolled.text, *(old.text for old in rolled.revisions)] == [memory.text, memory.text, edited.text]
 

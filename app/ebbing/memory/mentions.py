@@ -174,7 +174,8 @@ def _is_no_name(token: re.Match[str]) -> bool:
     """Whether it stands where a name can't: "split the bill", "Will it rain?"."""
     if token.start():
         return token[0].islower() and _follows("<ARTICLE>", token)
-    return bool(cue(r" (?:i\b|<ARTICLE> |<REFERS_BACK>).*\?$").match(token.string, token.end()))
+    subject = cue(r" (?:i\b|<ARTICLE> |<REFERS_BACK>)").match(token.string, token.end())
+    return bool(subject) and token.string.endswith("?")
 
 
 def _spelled_weight(token: re.Match[str], is_first: bool, is_subject: bool) -> Weight:

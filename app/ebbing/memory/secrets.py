@@ -28,7 +28,7 @@ _MIXED = re.compile(r"[A-Za-z]\d\d|\d\d[A-Za-z]{3}")
 _LISTED = r"(?!(?:the|and)\b)[^\W\d_]{3,9}+\b"
 _WORD_LIST = re.compile(rf"\b{_LISTED}(?:(?:[,;]? | / |,?\s\d\d?[.)] |\n){_LISTED}){{11,23}}")
 # Eight characters or more, with small letters, a digit, and a capital or a sign.
-_PASSWORD_LIKE = re.compile(r"(?a)(?<![!-~])(?=\S*[a-z]{2})(?=\S*\d)(?=\S*[A-Z!#$&])[\w!#$&@?*]{8,}")
+_PASSWORD_LIKE = re.compile(r"(?a)(?<![!-~])(?=[!-~]*[a-z]{2})(?=[!-~]*\d)(?=[!-~]*[A-Z!#$&])[\w!#$&@?*]{8,}")
 _PART = rf"""[^\s"'`=:,;/|()\[\]{{}}<>«»“”„‘’\u3000-\u303f，；：！？（）→{BLANK}{CJK}]"""
 _VALUE = re.compile(rf"\d++(?:[ -]\d++)++(?!\w)|{_PART}++")
 _NEXT_TO_NAME = rf"""{_NAMED}(?: [a-z]{{2,3}}\b)?[{CJK}]?\W{{0,4}}?(?P<value>{_VALUE.pattern})"""
