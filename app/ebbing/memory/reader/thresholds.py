@@ -49,4 +49,4 @@ WORDS = 0.7  # for a memory that has all of the message's words
 INHERITED = 0.08  # less, for a memory that is found through one that it replaced
 STRONG_CUE = 0.05  # past the bar, for a faded memory that was not asked for directly
 TAIL = 0.3  # how far behind the best hit another may fall
-PERFECT = 1.1  # a better fit only shares more words, and pushes no other hit into the tail
+PERFECT = 1.2  # a better fit only shares more words, and pushes no other hit into the tail
