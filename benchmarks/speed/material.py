@@ -81,7 +81,12 @@ def filled_home(folder: Path, count: int) -> Path:
                 for row in range(start, min(start + 2000, count)):
                     at = now - timedelta(minutes=count - row)
                     source = Source(at, new_id(), new_id(), new_id(), ((0, len(texts[row])),))
-                    details = {"topics": ("detail",), "slots": ("me/thing",), "sources": (source,)}
+                    details = {
+                        "topics": ("detail",),
+                        "slots": ("me/thing",),
+                        "sources": (source,),
+                        "private": False,
+                    }
                     vector = vectors[row % EMBEDDED] + noise.normal(
                         0, 0.01 * (row >= EMBEDDED), vectors.shape[1]
                     )
