@@ -223,3 +223,14 @@ def test_a_corrected_number_is_replaced_whole(bank, tell):
 
 def test_a_filler_word_does_not_cut_a_fact_in_two(bank):
     assert len(bank.observe("hab übrigens ne katze, die heißt mochi lol")) == 1
+
+
+def test_a_stray_word_of_the_last_reply_is_no_subject(bank, tell):
+    tell("ugh double shift at starbucks again, im priya btw", "Hi Priya! How can I assist you today?")
+    tell(
+        "hab übrigens ne heftige nussallergie, hi",
+        "Please be careful with your food and drinks, especially at Starbucks. Let me know if there's "
+        "anything I can do to help you manage your allergy or if you need any advice.",
+    )
+    [change] = tell("QUIT STARBUCKS 🎉🎉 never steaming milk again")
+    assert change.memory.text.startswith("QUIT STARBUCKS")

@@ -66,6 +66,12 @@ def test_the_model_is_told_when_nothing_is_remembered(bank):
     assert prompt.NOTHING in model.prompt_text
 
 
+def test_a_statement_that_is_close_to_a_question_is_not_met_with_i_dont_know(bank):
+    chat, model = start(bank)
+    turn(chat, "うちの猫もちって名前なんだけどさ")
+    assert prompt.NOTHING not in model.prompt_text
+
+
 def test_hi_on_an_empty_store_saves_nothing(bank):
     assert turn(start(bank)[0], "hi")[Saved].changes == bank.memories() == []
 

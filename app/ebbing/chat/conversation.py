@@ -182,6 +182,8 @@ class Conversation:
             or query.is_about("upcoming", SURELY)
             or query.is_about("everything")
         )
+        if in_vain and not {"?", "？"}.intersection(message.text):  # a statement can be close to a question
+            in_vain = not self._bank.learning.explain(message.text).facts
         return Receipt(
             recalled=tuple(memory.id for memory in memories),
             added=tuple(event.id for event in passages),

@@ -15,6 +15,7 @@ from ebbing.memory.text.asides import set_aside
 from ebbing.memory.text.dates import is_reminder
 from ebbing.memory.text.languages import cue
 from ebbing.memory.text.sentences import clause_spans, piece_spans, sentence_spans
+from ebbing.memory.text.words import terms
 
 REASONS = {
     "task": "a question or a task",
@@ -120,7 +121,8 @@ class Selection:
                 words = self.text[start:end]
                 if borrowed and subject and subject.casefold() not in words.casefold():
                     is_question = borrowed[0].text.startswith(("?", "？"), borrowed[1].end)
-                    words = f"{subject}{'?' if is_question else ':'} {words}"
+                    if is_question or terms(subject):  # a stray "your" names no one
+                        words = f"{subject}{'?' if is_question else ':'} {words}"
                 yield Wording(words, ((start, end),), insisted, doubtful=not tells)
 
     def _outside_asides(self, start: int, end: int) -> list[Span]:
