@@ -68,7 +68,7 @@ def test_the_model_is_told_when_nothing_is_remembered(bank):
 
 def test_a_statement_that_is_close_to_a_question_is_not_met_with_i_dont_know(bank):
     chat, model = start(bank)
-    turn(chat, "うちの猫もちって名前なんだけどさ")
+    turn(chat, "うちの犬の名前はきなこだよ")
     assert prompt.NOTHING not in model.prompt_text
 
 
