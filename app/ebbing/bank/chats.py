@@ -152,7 +152,7 @@ class Chats:
         return self.tables.event(event_id)
 
     def event(self, event_id: str) -> Event:
-        if event := self.tables.event(event_id):
+        if event := self.find_event(event_id):
             return event
         raise NotFoundError(f"No message has the id {event_id!r}. Its chat may have been deleted.")
 

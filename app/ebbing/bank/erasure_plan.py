@@ -138,15 +138,15 @@ class Planner:
             if memory.said_at > since and {source.chat_id for source in memory.sources} <= chats
             if not (memory.lasting or memory.pinned or memory.edited)
         }
+        if not passing:  # the search below reads every memory that stays
+            return
         names = Echoes((fact.text for fact in people), is_common_word)
         names = names.beside(memory.text for id, memory in self._kept.items() if id not in passing)
         for id, memory in passing.items():
             found = _ticked(names.find_words(memory.text, Weight.NAME))
             if spans := self._taken(id, f"memory {id[:8]}, in part", memory.text, found):
-                self._plan.derived[id], self._kept[id] = (
-                    spans,
-                    replace(memory, text=blank(memory.text, spans)),
-                )
+                self._plan.derived[id] = spans
+                self._kept[id] = replace(memory, text=blank(memory.text, spans))
                 self._carriers.add(id)
                 for event in filter(None, (self._tables.event(s.event_id) for s in memory.sources)):
                     self._sources.setdefault(event.key, []).extend(names.find_words(event.text, Weight.NAME))

@@ -27,7 +27,6 @@ def run_app(launch: Launch) -> Launch | None:
     if not os.isatty(0):
         raise InputError("The app needs a terminal. In a script or a pipe, use: ebbing ask TEXT")
     running.run()
-    gc.freeze()  # skips a slow garbage collection at exit
     if running.failure:
         raise running.failure
     return running.return_value
