@@ -14,6 +14,7 @@ DATA = Path(__file__).parent / "data"
 LANGUAGES = ("en", "ja", "ko", "zh", "es", "de", "fr")
 SECRETS = ("secret", "nosecret")  # kinds of talk in which nothing else is marked
 HELD_OUT = 12  # one person or talk in this many
+_RELATION_OF = {"+ ": "stands", "x ": "replaces", "= ": "repeats"}
 _CLOSERS = {"⟧": "⟦", "⟩": "⟨", "⟫": "⟪"}
 _MARK = re.compile(r"(⟦(?:forget: ?|secret: ?|[a-z]+/[a-z/]+: ?)?|[⟧⟨⟩⟪⟫])")
 
@@ -66,10 +67,18 @@ class Talk:
     turns: tuple[Turn, ...]
 
 
+@dataclass(frozen=True)
+class Pairs:
+    lang: str
+    old: str
+    later: tuple[tuple[str, str], ...]  # each one's relation to the old fact, and its text
+
+
 @dataclass
 class Corpus:
     cards: list[Card] = field(default_factory=list)
     talks: list[Talk] = field(default_factory=list)
+    pairs: list[Pairs] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
 
     def people(self) -> list[list[Card]]:
@@ -86,6 +95,7 @@ class Corpus:
         return Corpus(
             [card for card in self.cards if belongs(card.person or card.told.text)],
             [talk for talk in self.talks if belongs(talk.turns[0].text)],
+            [pairs for pairs in self.pairs if belongs(pairs.old)],
         )
 
 
@@ -103,6 +113,8 @@ def read_corpus(paths: list[Path] | None = None) -> Corpus:
                         raise ValueError(f"{lang[:20]!r} is no language")
                     if path.suffix == ".cards":
                         corpus.cards.append(_card(lang, person, fields))
+                    elif path.suffix == ".pairs":
+                        corpus.pairs.append(_pairs(lang, fields))
                     else:
                         corpus.talks.append(_talk(lang, fields))
                 except ValueError as error:
@@ -120,6 +132,12 @@ def _card(lang: str, person: str, fields: list[str]) -> Card:
         raise ValueError("a mark in the last four fields")
     again, direct, *implicit = ("" if text == "-" else text for text in fields[3:])
     return Card(lang, person, told, ended, alike, again, direct, tuple(filter(None, implicit)))
+
+
+def _pairs(lang: str, fields: list[str]) -> Pairs:
+    if len(fields) < 2 or any(text[:2] not in _RELATION_OF for text in fields[1:]):
+        raise ValueError("an old fact is followed by later ones, each starting with 'x ', '+ ' or '= '")
+    return Pairs(lang, fields[0], tuple((_RELATION_OF[text[:2]], text[2:]) for text in fields[1:]))
 
 
 def _talk(lang: str, fields: list[str]) -> Talk:
@@ -164,4 +182,5 @@ if __name__ == "__main__":
     found = read_corpus([Path(name) for name in sys.argv[1:]])
     print("cards", len(found.cards), dict(Counter(card.lang for card in found.cards)))
     print("talks", len(found.talks), dict(Counter(talk.kind for talk in found.talks)))
+    print("pairs", dict(Counter(relation for pairs in found.pairs for relation, _ in pairs.later)))
     sys.exit("\n".join(found.faults) or 0)
