@@ -94,8 +94,8 @@ def start(
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # importing LanceDB makes many lasting objects, so collect less often
-    atexit.register(gc.freeze)  # and don't walk them all again at exit
+    gc.set_threshold(1500, 4, 2000)  # a collection stops every thread: keep them small, and full ones rare
+    atexit.register(gc.freeze)  # don't walk LanceDB's many lasting objects at exit
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe on Windows is not UTF-8

@@ -4,7 +4,6 @@
 `actions` and `controller` are imported after it, in a thread, and bring the bank and the models.
 """
 
-import gc
 import os
 import sys
 
@@ -19,7 +18,6 @@ def run_app(launch: Launch) -> Launch | None:
     # A high frame limit shows typed keys sooner. An idle app draws nothing.
     os.environ.setdefault("TEXTUAL_FPS", "250")
     sys.setswitchinterval(0.0005)  # a key press must not queue behind a thread that is importing
-    gc.set_threshold(1500, 4, 2000)  # a collection stops every thread: keep them small, and full ones rare
 
     from ebbing.tui.app import EbbingApp
 
