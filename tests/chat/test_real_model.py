@@ -38,7 +38,7 @@ def test_a_draft_read_ahead_leaves_little_to_read_and_gets_the_same_reply(bank, 
         replies.append(turn(conversation, text)[Replied].event.text)
         evaluated.append(starter.last_evaluated)
     cold, nearly_whole, whole = evaluated
-    assert cold > 80 and nearly_whole <= 8 and whole == 1
+    assert cold > 80 and nearly_whole <= 8 and whole == 0
     assert len(set(replies)) == 1 and "Miso" in replies[0]
 
 

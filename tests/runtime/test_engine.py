@@ -174,6 +174,17 @@ def test_an_interrupted_draft_keeps_every_step_that_was_begun(scripted, monkeypa
     assert ask(engine, messages).evaluated == unread - DRAFT_BATCH
 
 
+@pytest.mark.parametrize(("is_cut", "evaluated"), [(False, 0), (True, 1)])
+def test_a_prompt_that_was_read_ahead_is_not_read_again_unless_its_logits_are_gone(
+    scripted, is_cut, evaluated
+):
+    engine, never = scripted("Four."), threading.Event()
+    prompt = engine._vocabulary.prompt(HI)
+    engine._chat.read_ahead(prompt + tokenise("Fo") * is_cut, never, step=DRAFT_BATCH, lasts=False)
+    engine._chat._keep(len(prompt))
+    assert (reply := ask(engine)).text == "Four." and reply.evaluated == evaluated
+
+
 def test_a_wipe_takes_the_checkpoints_too(stateful):
     engine = load(stateful)
     first = ask(engine, chat("one"))

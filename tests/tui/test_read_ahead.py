@@ -1,7 +1,6 @@
 import asyncio
 
 from ebbing.errors import ModelError
-from ebbing.tui.read_ahead import PAUSE_SECONDS
 from tests.disk import places_holding
 from tests.tui.driving import PATIENCE, Held, running
 
@@ -13,7 +12,7 @@ def has_read(model, text):
 async def test_a_draft_is_read_ahead_and_not_stored_and_a_command_is_not_read(model, home):
     async with running() as user:
         await user.pastes("/remember my tapir")
-        await asyncio.sleep(3 * PAUSE_SECONDS)
+        await asyncio.sleep(0.3)
         await user.press("ctrl+u", *"an axolotl")
         await user.until(lambda: has_read(model, "an axolotl"))
     assert not has_read(model, "tapir") and places_holding(home, "axolotl") == []
@@ -41,14 +40,14 @@ async def test_a_draft_typed_during_a_reply_is_read_after_it(model):
         await user.enters("a story")
         await user.reads("Once upon")
         await user.pastes("go on.")
-        await asyncio.sleep(2 * PAUSE_SECONDS)
+        await asyncio.sleep(0.3)
         assert not has_read(model, "go on.")
         reply.release.set()
         await user.until(lambda: has_read(model, "go on."))
         assert model.read_ahead[-1][-2]["content"] == "Once upon a time"
 
 
-async def test_a_failed_reading_is_silent_and_is_not_repeated_for_every_word(model):
+async def test_a_failed_reading_is_silent_and_is_not_repeated_for_every_key(model):
     tries = []
 
     def crash(messages, stop):

@@ -133,10 +133,8 @@ class ChatModel:
         return None if self._closed or (stop and stop.is_set()) else worker
 
     def _start(self) -> None:
-        self._worker, self._loading = (
-            WorkerProcess(f"llama.cpp, running {self.name},", CRASH_ADVICE),
-            Future(),
-        )
+        self._worker = WorkerProcess(f"llama.cpp, running {self.name},", CRASH_ADVICE)
+        self._loading = Future()
         weakref.finalize(self, self._worker.kill)
         threading.Thread(target=self._load_into, args=(self._worker, self._loading), daemon=True).start()
 

@@ -34,10 +34,10 @@ class Context:
         self.size, self._batch = size, batch
         self._vocabulary_size = llama_cpp.llama_vocab_n_tokens(llama_cpp.llama_model_get_vocab(model))
         self._tokens: list[int] = []
+        self._logits_after = 0  # how many tokens had been read when the logits were made
         # A recurrent layer's state can't be rewound, only put back from a copy.
-        self.is_recurrent = llama_cpp.llama_model_is_recurrent(model) or llama_cpp.llama_model_is_hybrid(
-            model
-        )
+        is_hybrid = llama_cpp.llama_model_is_hybrid(model)
+        self.is_recurrent = is_hybrid or llama_cpp.llama_model_is_recurrent(model)
         self._checkpoints: dict[int, ctypes.Array[ctypes.c_uint8]] = {}  # by the tokens read
 
     def evaluate(self, prompt: list[int], cancelled: threading.Event, *, lasting: int = 0) -> int:
@@ -45,17 +45,15 @@ class Context:
 
         The next prompt is likely to share the first `lasting` tokens.
         """
-        self._keep(min(_shared_length(self._tokens, prompt), len(prompt) - 1))  # the last gives the logits
+        if self._tokens != prompt or self._logits_after != len(prompt):  # else it was all read ahead
+            self._keep(min(_shared_length(self._tokens, prompt), len(prompt) - 1))  # the last gives logits
         kept = len(self._tokens)
         # llama.cpp asks this between the nodes of its graph, so even a long batch ends at once.
         callback = llama_cpp.ggml_abort_callback(lambda _: cancelled.is_set())
         llama_cpp.llama_set_abort_callback(self._context, callback, None)
         try:
-            if (
-                self.is_recurrent
-                and 0 < lasting >= kept
-                and self._read(prompt[:lasting], cancelled, self._batch)
-            ):
+            needs_checkpoint = self.is_recurrent and 0 < lasting >= kept
+            if needs_checkpoint and self._read(prompt[:lasting], cancelled, self._batch):
                 self._save_checkpoint()
             self._read(prompt, cancelled, self._batch)
         finally:
@@ -123,6 +121,7 @@ class Context:
     def _decode(self, tokens: list[int]) -> bool:
         array = (llama_cpp.llama_token * len(tokens))(*tokens)
         status: int = llama_cpp.llama_decode(self._context, llama_cpp.llama_batch_get_one(array, len(tokens)))
+        self._logits_after = 0 if status else len(self._tokens) + len(tokens)
         if status == 0:
             self._tokens += tokens
         elif status == ABORTED:

@@ -69,9 +69,8 @@ class Engine:
         # The next prompt differs from the reply's cue onwards, as a past reply has no thought.
         send(evaluated=self._chat.evaluate(prompt, cancelled, lasting=len(prompt) - self._cue_length))
         reply = Reply(self._chat, self._vocabulary, {**self._sampling, **sampling}, cancelled)
-        for text in _trimmed(
-            reply.thought(prompt, thinking_tokens=self._thinking_tokens, reply_tokens=limit)
-        ):
+        thought = reply.thought(prompt, thinking_tokens=self._thinking_tokens, reply_tokens=limit)
+        for text in _trimmed(thought):
             send(thought=text)
         for text in _trimmed(reply.words):
             send(text=text)
@@ -83,7 +82,7 @@ class Engine:
         self._chat.read_ahead(start[:most], cancelled, step=IDLE_BATCH, lasts=True)
         if has_draft:
             prompt = self._vocabulary.prompt(messages, thinking=self._thinking)
-            if self._chat.is_recurrent:  # it could not take the cue back for the next word
+            if self._chat.is_recurrent:  # it could not take the cue back for the next key
                 prompt = prompt[: -self._cue_length]
             self._chat.read_ahead(prompt[:most], cancelled, step=DRAFT_BATCH, lasts=False)
 

@@ -87,9 +87,8 @@ class Vocabulary:
         return [self._bos, *tokens] if lacks_bos else tokens
 
     def _text(self, token: int) -> str:
-        return (
-            llama_cpp.llama_vocab_get_text(self._vocab, token).decode(errors="replace") if token >= 0 else ""
-        )
+        raw = llama_cpp.llama_vocab_get_text(self._vocab, token) if token >= 0 else b""
+        return raw.decode(errors="replace")
 
 
 def _first_characters(words: Iterable[str]) -> re.Pattern[str]:
