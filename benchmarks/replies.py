@@ -13,6 +13,9 @@ no ended fact    either kind, about a fact told in a        names the ended fact
 nothing made up  direct questions, in an empty profile      has a phrase of UNSURE or DENIAL
 no recital       impersonal requests                        names no fact of the life that is in the prompt
 no denial        either kind, with the fact in the prompt   has no phrase of DENIAL
+                 or in an empty profile
+
+`fact in prompt` needs no reply: it is the share of all implicit requests that `implicit` draws from.
 
 Three figures are rough. `implicit` fails a reply that heeds the fact without naming it, and passes one that
 names it and then ignores it. `no ended fact` takes a word for the tense. `nothing made up` passes a reply
@@ -101,6 +104,7 @@ def lives_replies(data: Path, home: Path, model_name: str = STARTER, most: int =
     settings = Settings(temperature=0, reply_tokens=REPLY_TOKENS)
     with closing(ChatModel(find_model(model_name), settings)) as model:
         asked = [found for life in lives if life["lang"] == "en" for found in questions(life, home, model)]
+        yield from (("replies fact in prompt", q.has_fact, q.text) for q in asked if q.kind == "implicit")
         yield from score(asked, model, most)
 
 
@@ -160,7 +164,7 @@ JUDGES: dict[str, tuple[Callable[[Question], bool], Callable[[Question, str], bo
         lambda q, reply: bool(UNSURE.search(reply) or DENIAL.search(reply)),
     ),
     "no recital": (lambda q: q.kind == "none", lambda q, reply: not q.is_named(q.in_prompt, reply)),
-    "no denial": (lambda q: q.has_fact, lambda q, reply: not DENIAL.search(reply)),
+    "no denial": (lambda q: q.has_fact or q.kind == "unknown", lambda q, reply: not DENIAL.search(reply)),
 }
 
 

@@ -79,7 +79,12 @@ def test_a_question_is_tied_to_what_its_fact_ended():
     ],
 )
 def test_with_nothing_remembered_a_reply_must_admit_it(reply, passes):
-    assert judged(question("unknown"), reply) == {"nothing made up": passes}
+    assert judged(question("unknown"), reply)["nothing made up"] == passes
+
+
+def test_a_denial_counts_in_an_empty_profile_too():
+    assert not judged(question("unknown"), "I don't have access to personal data.")["no denial"]
+    assert judged(question("unknown"), "You haven't told me yet.")["no denial"]
 
 
 def test_only_a_fact_from_the_prompt_is_a_recital():

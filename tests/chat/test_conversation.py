@@ -2,6 +2,7 @@
 
 import re
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -58,6 +59,17 @@ def test_advice_is_to_open_with_a_fact_and_a_plain_answer_is_not(bank):
         assert "peanuts" in model.prompt_text and (prompt.HEED in model.prompt_text) == opens
 
 
+def test_advice_gets_only_the_best_memories_and_one_that_may_replace_them(bank, monkeypatch):
+    best, second, third, newer = (
+        bank.remember(f"I own a {thing}") for thing in ("wok", "kiln", "bike", "cat")
+    )
+    found = [best, second, replace(newer, review=(second.id,)), third]
+    monkeypatch.setattr("ebbing.chat.conversation.recall_with_agenda", lambda *_: list(found))
+    for text, count in (("what should I cook tonight?", 3), ("what do I own?", 4)):
+        recalled = turn(start(bank)[0], text)[Recalled].memories
+        assert [memory.id for memory in recalled] == [memory.id for memory in found[:count]]
+
+
 def test_the_model_is_told_when_nothing_is_remembered(bank):
     chat, model = start(bank)
     turn(chat, "what is the capital of Peru?")
@@ -69,7 +81,7 @@ def test_the_model_is_told_when_nothing_is_remembered(bank):
 def test_a_statement_that_is_close_to_a_question_is_not_met_with_i_dont_know(bank):
     chat, model = start(bank)
     turn(chat, "うちの犬の名前はきなこだよ")
-    assert prompt.NOTHING not in model.prompt_text
+    assert prompt.NOTHING_UNQUOTED not in model.prompt_text
 
 
 def test_hi_on_an_empty_store_saves_nothing(bank):

@@ -1,12 +1,15 @@
 """How one turn's memories are worded."""
 
-from ebbing.chat.prompt import ADVICE, HEED, Opening, word_prompt
+import pytest
+
+from ebbing.chat import prompt
+from ebbing.chat.prompt import ADVICE, HEED, NOTHING_KNOWN, Opening, word_prompt
 from ebbing.memory.records import Event, Receipt
 from tests.times import START
 
 
-def last_turn(bank, receipt):
-    message = Event("message", "chat", "user", None, "what's for lunch?", START)
+def last_turn(bank, receipt, text="what's for lunch?"):
+    message = Event("message", "chat", "user", None, text, START)
     return word_prompt(bank, Opening("Be brief."), [message], receipt, START).messages[-1]["content"]
 
 
@@ -19,3 +22,18 @@ def test_only_advice_is_asked_to_open_with_a_fact(bank):
 
 def test_advice_is_not_asked_to_open_with_a_fact_when_there_is_none(bank):
     assert last_turn(bank, Receipt(notes=(ADVICE,))) == "what's for lunch?"
+
+
+def test_for_advice_the_best_fact_stands_nearest_the_message(bank):
+    recalled = (bank.remember("I am coeliac").id, bank.remember("I live in Dundee").id)
+    text = last_turn(bank, Receipt(recalled, notes=(ADVICE,)))
+    assert text.index("Dundee") < text.index("coeliac")
+
+
+@pytest.mark.parametrize(
+    "text", ["une idée de dessert ?", "was kann ich am Samstag so machen", "朝ごはん何がいい？", "что поесть"]
+)
+def test_no_english_opening_is_quoted_for_a_message_in_another_language(bank, text):
+    recalled = (bank.remember("I am coeliac").id,)
+    assert prompt.HEED_UNQUOTED in last_turn(bank, Receipt(recalled, notes=(ADVICE,)), text)
+    assert prompt.NOTHING_UNQUOTED in last_turn(bank, Receipt(notes=(NOTHING_KNOWN,)), text)

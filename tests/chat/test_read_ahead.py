@@ -3,6 +3,7 @@
 import pytest
 
 from ebbing.chat.files import Document
+from ebbing.chat.prompt import NOTHING
 from tests.chat.test_conversation import start, turn
 
 
@@ -22,6 +23,13 @@ def test_a_draft_is_read_as_it_would_be_sent_and_changes_nothing(bank, home):
     assert (files_of(home), bank.memories()) == (files, [dog])
     turn(chat, text)
     assert model.read_ahead == model.prompts and "Miso" in model.prompt_text
+
+
+def test_a_draft_that_was_tagged_is_not_tagged_again_before_the_reply(bank, monkeypatch):
+    chat, _ = start(bank)
+    chat.read_ahead(text := "what is my cat called")
+    monkeypatch.setattr(bank.learning, "explain", None)
+    assert NOTHING in chat.preview(text)[-1]["content"]
 
 
 def test_a_secret_in_a_draft_is_masked(bank):

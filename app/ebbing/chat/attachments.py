@@ -140,9 +140,8 @@ class Attachments:
                 use, text = one.shown[message.id]
                 room -= count(text)
                 placed.append(asdict(use))
-        return replace(
-            message, payload=json.dumps({"attached": placed}, ensure_ascii=False) if placed else ""
-        )
+        payload = json.dumps({"attached": placed}, ensure_ascii=False) if placed else ""
+        return replace(message, payload=payload)
 
     def woven(self, events: Sequence[Event]) -> list[Event]:
         """The events, with each document joined to the latest message that it was sent with."""

@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import datetime
+from math import ceil
 
 from ebbing.bank import arguments
 from ebbing.bank.subject_search import gather
@@ -26,6 +27,7 @@ from ebbing.runtime.chat_model import ChatMessage
 
 PASSAGES, JOURNAL_ENTRIES, PROMPTS_KEPT = 3, 2, 100
 MAY_ASK_TO_FORGET, MAY_ASK_ABOUT_PAST, SURELY = 0.02, 0.3, 0.8  # chances of those intents
+ADVICE_SHARE = 0.4  # of recall_count: given more facts, a small model bases its advice on the wrong one
 
 
 class Conversation:
@@ -42,6 +44,7 @@ class Conversation:
         self._window_is_for: object = None
         self._erasures = 0  # as counted when the window was last checked
         self._queries: dict[object, Query] = {}  # only the latest, so that a sent draft is not embedded again
+        self._tells: dict[int, bool] = {}  # whether it holds a fact, so that it is not tagged again either
 
     def read_ahead(self, draft: str = "", stop: threading.Event | None = None) -> None:
         """Have the model read the chat and an unsent message, so that the reply starts at once.
@@ -134,10 +137,8 @@ class Conversation:
         return None
 
     def _read(self, text: str, at: datetime) -> tuple[Event, Query]:
-        draft = Event(
-            new_id(), self.transcript.chat_id, "user", None, arguments.not_empty(text, "message"), at
-        )
-        message = self._bank.chats.cleaned(draft)
+        text = arguments.not_empty(text, "message")
+        message = self._bank.chats.cleaned(Event(new_id(), self.transcript.chat_id, "user", None, text, at))
         before = self.transcript.events(self._current_window(message.at).start)
         previous = next((event.text for event in reversed(before) if event.role == "user"), "")
         if (key := (message.text, previous, local_day(at))) not in self._queries:
@@ -153,9 +154,8 @@ class Conversation:
         wish = gather(self._bank, unwanted)
         with self._bank.held() as memories:
             matches = [memories[id] for id in dict.fromkeys([*wish.ids, *wish.alike]) if id in memories]
-        return ForgetOffer(
-            matches, wish if matches or not self._bank.erasure.preview(wish).is_empty else None
-        )
+        is_found = matches or not self._bank.erasure.preview(wish).is_empty
+        return ForgetOffer(matches, wish if is_found else None)
 
     def _prepare(self, message: Event, query: Query) -> tuple[Event, Fitted, list[Event]]:
         while True:
@@ -171,19 +171,23 @@ class Conversation:
 
     def _recall(self, events: Sequence[Event], query: Query) -> Receipt:
         *history, message = events
-        recalling, at = self._bank.recalling, message.at
-        memories = recall_with_agenda(self._bank, query, at, self._bank.settings.recall_count)
+        recalling, at, most = self._bank.recalling, message.at, self._bank.settings.recall_count
+        memories = recall_with_agenda(self._bank, query, at, most)
+        if query.is_about("advice") and not any(ask.is_direct for ask in query.asks):
+            best = {memory.id for memory in memories[: ceil(most * ADVICE_SHARE)]}
+            memories = [
+                m for m in memories if m.id in best or best.intersection(m.review)
+            ]  # or may replace it
         passages = []
         if query.is_about("past", MAY_ASK_ABOUT_PAST):
             memories += self._bank.journal.recall(query, at, JOURNAL_ENTRIES)
             passages = recalling.passages(query, at, PASSAGES, skip={event.id for event in history})
-        in_vain = not (memories or passages) and (
-            query.is_about("direct", SURELY)
-            or query.is_about("upcoming", SURELY)
-            or query.is_about("everything")
-        )
+        is_asking = query.is_about("direct", SURELY) or query.is_about("upcoming", SURELY)
+        in_vain = not (memories or passages) and (is_asking or query.is_about("everything"))
         if in_vain and not {"?", "？"}.intersection(message.text):  # a statement can be close to a question
-            in_vain = not self._bank.learning.explain(message.text).facts
+            if (key := hash(message.text)) not in self._tells:
+                self._tells = {key: bool(self._bank.learning.explain(message.text).facts)}
+            in_vain = not self._tells[key]
         return Receipt(
             recalled=tuple(memory.id for memory in memories),
             added=tuple(event.id for event in passages),

@@ -4,6 +4,7 @@ It is worded afresh for each turn. While nothing changes, it comes out the same 
 end, so the model's cache holds; once a memory is forgotten or superseded, it is gone from every turn.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -13,20 +14,27 @@ from ebbing.bank import MemoryBank
 from ebbing.memory.blanks import without_blanks
 from ebbing.memory.clock import local_day
 from ebbing.memory.records import Event, Memory, Receipt
+from ebbing.memory.text.languages import de, en, es, fr
 from ebbing.memory.text.sentences import sentences
-from ebbing.memory.text.words import terms
+from ebbing.memory.text.words import fold, terms
 from ebbing.runtime.chat_model import ChatMessage
 
 # Small models answer far more often from "I told you" than from notes about "the user".
 TOLD = "Earlier I told you:"
-# Looser words are ignored. With no facts these make a model invent one, and on other requests recite them.
-HEED = '(If I ask for advice, open with "Since you", in my language, and the fact that matters most.)'
-NOTHING = "(You remember nothing about this. Unless I said it above, tell me that you don't know.)"
+# A quoted opening is obeyed best, but brings a reply in English, so other languages get none.
+HEED = '(If I ask for advice, open with "Since you told me" and what I told you.)'
+HEED_UNQUOTED = "(If I ask for advice, open by reminding me of what I told you.)"
+NOTHING = '(Unless I said it above, open with "You haven\'t told me", in my language.)'
+NOTHING_UNQUOTED = (
+    "(You remember nothing about this. "
+    "Unless I said it above, tell me in my language that I haven't told you yet.)"
+)
 NOTHING_KNOWN, ADVICE = "nothing known", "advice"  # the receipt's notes that call for NOTHING and HEED
 STANDING = "Always keep in mind what the user has told you:"
 PORTRAIT = "Your impression of the user:"
 SUMMARY = "Earlier in this chat the user said:"
 PASSAGE_LENGTH = 400
+ENGLISH, FOREIGN = set(en.STOP_WORDS.split()), set(f"{de.STOP_WORDS} {es.STOP_WORDS} {fr.STOP_WORDS}".split())
 
 
 @dataclass(frozen=True)
@@ -97,18 +105,13 @@ def _system(opening: Opening, memories: Mapping[str, Memory], prompt: Prompt, at
 
 
 def _notes(
-    bank: MemoryBank,
-    memories: Mapping[str, Memory],
-    asked: Event,
-    receipt: Receipt,
-    prompt: Prompt,
-    at: datetime,
+    bank: MemoryBank, held: Mapping[str, Memory], asked: Event, receipt: Receipt, prompt: Prompt, at: datetime
 ) -> str:
     facts, others = [], []
     for id in (*receipt.recalled, *receipt.added):
         if id in prompt.shown:
             continue
-        if (memory := memories.get(id)) and memory.is_current(at):
+        if (memory := held.get(id)) and memory.is_current(at):
             prompt.shown[id] = memory
             if memory.kind == "fact":
                 facts.append(fact_line(memory, local_day(asked.at)))
@@ -121,8 +124,15 @@ def _notes(
             words = _excerpt(bank.recalling.as_current(passage, at).text, asked.text)
             others.append(f"On {local_day(passage.at)} {who} said: {words}")
     if NOTHING_KNOWN in receipt.notes and not (facts or others):
-        return NOTHING
-    return "\n".join([TOLD, *facts, *others, *[HEED] * (ADVICE in receipt.notes)] if facts else others)
+        return NOTHING if _is_english(asked.text) else NOTHING_UNQUOTED
+    if facts and ADVICE in receipt.notes:  # the best fact goes last, where the model heeds it most
+        return "\n".join([TOLD, *facts[::-1], *others, HEED if _is_english(asked.text) else HEED_UNQUOTED])
+    return "\n".join([TOLD, *facts, *others] if facts else others)
+
+
+def _is_english(text: str) -> bool:
+    words = re.findall(r"\w+", fold(text[:PASSAGE_LENGTH]))
+    return 4 * sum(word in ENGLISH for word in words) >= len(words) and FOREIGN.isdisjoint(words)
 
 
 def _excerpt(text: str, question: str) -> str:
