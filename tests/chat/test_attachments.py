@@ -34,7 +34,7 @@ def test_a_document_stays_before_the_model_and_is_neither_stored_nor_learned_fro
     first = send(chat, "I play the cello. Summarise this.")
     send(chat, "what's my rent?")
     assert model.prompts[1][:2] == model.prompts[0] and model.prompt_text.count("Zoltan Vex") == 1
-    assert prompt.NOTHING not in model.prompt_text
+    assert prompt.NOTHING not in model.prompt_text and prompt.ABOVE not in model.prompt_text
     assert [memory.text for memory in bank.memories()] == ["I play the cello"]
     assert not places_holding(home, "Zoltan")
     assert [(use.name, use.note) for use in uses(bank.chats.event(first.id))] == [("letter.txt", "")]

@@ -75,6 +75,9 @@ def test_the_model_is_told_when_nothing_is_remembered(bank):
     turn(chat, "what is the capital of Peru?")
     assert prompt.NOTHING not in model.prompt_text
     turn(chat, "what's my cat called?")
+    assert prompt.ABOVE in model.prompt_text  # an earlier turn may hold the answer
+    chat, model = start(bank)
+    turn(chat, "what's my cat called?")
     assert prompt.NOTHING in model.prompt_text
 
 

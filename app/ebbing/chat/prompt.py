@@ -24,11 +24,12 @@ TOLD = "Earlier I told you:"
 # A quoted opening is obeyed best, but brings a reply in English, so other languages get none.
 HEED = '(If I ask for advice, open with "Since you told me" and what I told you.)'
 HEED_UNQUOTED = "(If I ask for advice, open by reminding me of what I told you.)"
-NOTHING = '(Unless I said it above, open with "You haven\'t told me", in my language.)'
+NOTHING = '(Unless I said it above, open with "You haven\'t told me".)'
 NOTHING_UNQUOTED = (
     "(You remember nothing about this. "
     "Unless I said it above, tell me in my language that I haven't told you yet.)"
 )
+ABOVE = "(Answer from what I said above. Only if I said nothing about it, say that I haven't told you yet.)"
 NOTHING_KNOWN, ADVICE = "nothing known", "advice"  # the receipt's notes that call for NOTHING and HEED
 STANDING = "Always keep in mind what the user has told you:"
 PORTRAIT = "Your impression of the user:"
@@ -124,7 +125,8 @@ def _notes(
             words = _excerpt(bank.recalling.as_current(passage, at).text, asked.text)
             others.append(f"On {local_day(passage.at)} {who} said: {words}")
     if NOTHING_KNOWN in receipt.notes and not (facts or others):
-        return NOTHING if _is_english(asked.text) else NOTHING_UNQUOTED
+        english = ABOVE if prompt.messages[1:] else NOTHING  # NOTHING hides an answer that is in the chat
+        return english if _is_english(asked.text) else NOTHING_UNQUOTED
     if facts and ADVICE in receipt.notes:  # the best fact goes last, where the model heeds it most
         return "\n".join([TOLD, *facts[::-1], *others, HEED if _is_english(asked.text) else HEED_UNQUOTED])
     return "\n".join([TOLD, *facts, *others] if facts else others)

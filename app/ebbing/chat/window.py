@@ -130,7 +130,6 @@ def _standing(bank: MemoryBank, model: ChatModel, at: datetime) -> tuple[list[Me
     def size(count: int) -> int:
         return model.count([{"role": "user", "content": "\n".join(lines[:count])}])
 
-    fitting = (
-        len(lines) if size(len(lines)) <= budget else bisect_right(range(1, len(lines)), budget, key=size)
-    )
+    all_fit = size(len(lines)) <= budget
+    fitting = len(lines) if all_fit else bisect_right(range(1, len(lines)), budget, key=size)
     return memories[:fitting], memories[fitting:]
