@@ -174,10 +174,9 @@ class Conversation:
         recalling, at, most = self._bank.recalling, message.at, self._bank.settings.recall_count
         memories = recall_with_agenda(self._bank, query, at, most)
         if query.is_about("advice") and not any(ask.is_direct for ask in query.asks):
+            # The best few, and any newer memory that may have replaced one of them.
             best = {memory.id for memory in memories[: ceil(most * ADVICE_SHARE)]}
-            memories = [
-                m for m in memories if m.id in best or best.intersection(m.review)
-            ]  # or may replace it
+            memories = [m for m in memories if m.id in best or best.intersection(m.review)]
         passages = []
         if query.is_about("past", MAY_ASK_ABOUT_PAST):
             memories += self._bank.journal.recall(query, at, JOURNAL_ENTRIES)

@@ -12,4 +12,4 @@ def product(rows: Vectors, other: Vectors) -> Vectors:
     """`rows @ other`, where `other` is a vector or a matrix."""
     if other.ndim == 1:
         return np.asarray(np.vecdot(rows, other))
-    return np.asarray(np.einsum("...j,jk->...k", rows, other))
+    return np.asarray(np.vecdot(rows[..., None, :], other.T))

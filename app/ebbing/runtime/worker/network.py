@@ -18,7 +18,7 @@ onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores the varia
 
 GRAPH = Path(__file__).with_name("layer.onnx")  # written by models/reader/layer_graph.py
 SHARED, UPPER = range(4), range(4, 12)  # the shared layers and the word embeddings stay as downloaded
-BLOCK = 32  # numbers that share a scale; one scale for a whole text makes the error nine times as large
+BLOCK = 128  # numbers that share a scale: fewer are slower, and a whole text's are far less exact
 EMBEDDINGS = [f"{name}_embeddings.weight" for name in ("word", "position", "token_type")]
 STOCK_NAMES = {
     **{name: f"attention.self.{name}" for name in ("query", "key", "value")},
