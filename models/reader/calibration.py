@@ -12,7 +12,7 @@ from ebbing.memory.records import Embed, Vectors
 from models.reader.corpus import Corpus
 
 THEN = datetime(2026, 1, 1, tzinfo=UTC)
-EVERY = 4  # one card in this many is enough for `fit_expectation`
+EVERY = 6  # one card in this many is enough for `fit_expectation`
 
 
 def fit_expectation(corpus: Corpus, embed: Embed) -> dict[str, Vectors]:

@@ -1,7 +1,7 @@
 """Teaches the encoder to put a request near the facts that bear on it, and what a vector's text is."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,15 +11,16 @@ from torch.nn import functional
 
 from ebbing.memory.reader.heads import NOTHING, PAIR_SHARPNESS, SHARPNESS
 from ebbing.memory.reader.labels import ATTRIBUTES, INTENTS, OWNERS, RELATIONS
-from models.reader.corpus import Card, Corpus, Mark, Talk
+from models.reader.corpus import Card, Corpus, Mark, Pairs, Talk
 from models.reader.fitting import fit
 from models.reader.network import WIDTH, Encoder
 
 RATE = 1.5e-4
-CARDS, IMPERSONAL, OTHER_INTENTS, DESCRIPTIONS = 28, 8, 3, 1  # in a batch
+CARDS, PAIRS, IMPERSONAL, OTHER_INTENTS, DESCRIPTIONS = 24, 6, 12, 3, 1  # in a batch
 PAIR_WIDTH = 128
 THEMES = Path(__file__).with_name("themes.tsv")
 INTENT_OF = {"general": "general", "task": "general", "quoted": "general", "passing": "remark"}
+FIELD_OF = {"stands": "alike", "replaces": "ended", "repeats": "again"}
 SPARSE_INTENTS = ("direct", "past", "everything", "upcoming", "forget")
 # A batch has few questions about plans. Taking these log odds off in training leaves them in the head.
 RARITY = torch.tensor([3.0 * (intent == "upcoming") for intent in INTENTS])
@@ -77,6 +78,7 @@ def train_encoder(
         cards = _by_person(corpus, chance)
         for start in range(0, len(cards) - CARDS + 1, CARDS):
             batch = _batch(cards[start : start + CARDS], chance)
+            _add_pairs(batch, chance.sample(corpus.pairs, PAIRS))
             talks = chance.sample(impersonal, IMPERSONAL)
             talks += [chance.choice(chance.choice(sparse)) for _ in range(OTHER_INTENTS)]
             batch.asks += [(talk.turns[-1].text, _intent(talk), -1) for talk in talks]
@@ -122,6 +124,14 @@ def _batch(cards: list[Card], chance: random.Random) -> Batch:
     return batch
 
 
+def _add_pairs(batch: Batch, lines: list[Pairs]) -> None:
+    """Each line counts as a card that has no labels and no requests."""
+    for number, line in enumerate(lines, len(batch.people)):
+        batch.people.append(line.old)
+        facts = [("told", line.old), *((FIELD_OF[relation], text) for relation, text in line.later)]
+        batch.facts += [(text, name, number, Mark("fact", 0, len(text))) for name, text in facts]
+
+
 def _losses(encoder: Encoder, heads: TrainedHeads, batch: Batch) -> dict[str, Tensor]:
     groups = (batch.facts, batch.asks, batch.descriptions, batch.themed)
     vectors = encoder([text for group in groups for text, *_ in group])
@@ -152,12 +162,18 @@ class Grid:
             label = (mark.attribute or ATTRIBUTES[guess], mark.whose or "me") if mark else told[number]
             labels.append(label)
             told.setdefault(number, label)
-        people = [batch.people[number] for number in self.card.tolist()]
+        label, person = _numbered(labels), _numbered(batch.people)
         self.own = torch.arange(len(batch.people))[:, None] == self.card  # [card, fact]
-        self.alike = torch.tensor([[label == wanted for label in labels] for wanted in told.values()])
-        self.same_person = torch.tensor([[person == one for person in people] for one in batch.people])
-        self.same_label = torch.tensor([[label == one for label in labels] for one in labels])
+        self.alike = label[self.field["told"], None] == label
+        self.same_person = person[:, None] == person[self.card]
+        self.same_label = label[:, None] == label
         self.true = self.field["told"] | self.field["again"]
+
+
+def _numbered(values: Sequence[Hashable]) -> Tensor:
+    """The same number for equal values."""
+    numbers = {value: number for number, value in enumerate(values)}
+    return torch.tensor([numbers[value] for value in values])
 
 
 def _label_losses(heads: TrainedHeads, batch: Batch, facts: Tensor, asks: Tensor) -> dict[str, Tensor]:
@@ -218,6 +234,6 @@ def _pair_losses(heads: TrainedHeads, grid: Grid, facts: Tensor) -> dict[str, Te
     logits = SHARPNESS * facts @ facts.T
     rivals = logits.masked_fill(~others, -1e4).logsumexp(1, keepdim=True)
     return {
-        "relation": 0.6 * (each * weights.flatten()).sum() / CARDS,
+        "relation": 0.6 * (each * weights.flatten()).sum() / len(grid.own),
         "match": 0.4 * (functional.softplus(rivals - logits) * replaces).sum() / replaces.sum().clamp_min(1),
     }

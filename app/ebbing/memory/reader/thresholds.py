@@ -2,7 +2,7 @@
 
 # Extraction, as chances.
 TELLS = 0.75  # that a message holds a fact
-IN_FACT, LEAST_FACT = 0.15, 0.35  # for a word to join a stretch; for any stretch but a message's best
+IN_FACT, LEAST_FACT = 0.1, 0.22  # for a word to join a stretch; for any stretch but a message's best
 MID_CLAUSE = 2.0  # the log odds that it costs a stretch to start or stop where there is no punctuation
 NEW_FACT = (0.35, 0.5)  # that a second fact starts here: after punctuation, and without
 NEW_SENTENCE = 0.2  # the same, at the start of a sentence
@@ -38,14 +38,14 @@ BARS = {
     **dict.fromkeys(("direct", "past", "everything", "upcoming", "forget"), 0.23),
     "advice": 0.2,
     "remark": 0.4,
-    "general": 0.52,
+    "general": 0.68,
 }
 OTHER_EMBEDDER = 0.05  # further, as no other was trained to find nothing
 CROWDING = 0.02  # further, each time that a larger store grows e-fold
 WELL_KNOWN = 0.12  # less, for a direct question, as the store grows to SMALL_STORE
 POINTED = 0.5  # of the further closeness that is expected of a direct question's answer
 SAME_KIND, SAME_OWNER = 0.25, 0.1  # for a memory of the attribute and the person asked about
-WORDS = 0.7  # for a memory that has all of the message's words
+WORDS = 0.9  # for a memory that has all of the message's words
 INHERITED = 0.08  # less, for a memory that is found through one that it replaced
 STRONG_CUE = 0.05  # past the bar, for a faded memory that was not asked for directly
 TAIL = 0.3  # how far behind the best hit another may fall
