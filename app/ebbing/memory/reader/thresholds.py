@@ -24,7 +24,7 @@ EXPECTED_SECRET = 0.03  # for the word after one such as "password", or the firs
 IN_SECRET = 0.3  # for the rest of it
 
 # Consolidation, as chances.
-REPLACES = 0.4
+REPLACES = 0.5
 REPLACES_TOO = 0.75  # for each memory after the likeliest
 UNSURE = 0.25
 REPEATS = 0.5
