@@ -173,7 +173,8 @@ class Conversation:
         *history, message = events
         recalling, at, most = self._bank.recalling, message.at, self._bank.settings.recall_count
         memories = recall_with_agenda(self._bank, query, at, most)
-        if query.is_about("advice") and not any(ask.is_direct for ask in query.asks):
+        is_advice = query.is_about("advice") and not any(ask.is_direct for ask in query.asks)
+        if is_advice:
             # The best few, and any newer memory that may have replaced one of them.
             best = {memory.id for memory in memories[: ceil(most * ADVICE_SHARE)]}
             memories = [m for m in memories if m.id in best or best.intersection(m.review)]
@@ -190,7 +191,7 @@ class Conversation:
         return Receipt(
             recalled=tuple(memory.id for memory in memories),
             added=tuple(event.id for event in passages),
-            notes=(NOTHING_KNOWN,) * in_vain + (ADVICE,) * query.is_about("advice"),
+            notes=(NOTHING_KNOWN,) * in_vain + (ADVICE,) * is_advice,
         )
 
     def _answer(

@@ -4,7 +4,6 @@ It is worded afresh for each turn. While nothing changes, it comes out the same 
 end, so the model's cache holds; once a memory is forgotten or superseded, it is gone from every turn.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -14,9 +13,8 @@ from ebbing.bank import MemoryBank
 from ebbing.memory.blanks import without_blanks
 from ebbing.memory.clock import local_day
 from ebbing.memory.records import Event, Memory, Receipt
-from ebbing.memory.text.languages import de, en, es, fr
 from ebbing.memory.text.sentences import sentences
-from ebbing.memory.text.words import fold, terms
+from ebbing.memory.text.words import is_english, terms
 from ebbing.runtime.chat_model import ChatMessage
 
 # Small models answer far more often from "I told you" than from notes about "the user".
@@ -35,7 +33,6 @@ STANDING = "Always keep in mind what the user has told you:"
 PORTRAIT = "Your impression of the user:"
 SUMMARY = "Earlier in this chat the user said:"
 PASSAGE_LENGTH = 400
-ENGLISH, FOREIGN = set(en.STOP_WORDS.split()), set(f"{de.STOP_WORDS} {es.STOP_WORDS} {fr.STOP_WORDS}".split())
 
 
 @dataclass(frozen=True)
@@ -124,17 +121,13 @@ def _notes(
             who = "I" if passage.role == "user" else "you"
             words = _excerpt(bank.recalling.as_current(passage, at).text, asked.text)
             others.append(f"On {local_day(passage.at)} {who} said: {words}")
+    in_english = is_english(asked.text[:PASSAGE_LENGTH])
     if NOTHING_KNOWN in receipt.notes and not (facts or others):
         english = ABOVE if prompt.messages[1:] else NOTHING  # NOTHING hides an answer that is in the chat
-        return english if _is_english(asked.text) else NOTHING_UNQUOTED
+        return english if in_english else NOTHING_UNQUOTED
     if facts and ADVICE in receipt.notes:  # the best fact goes last, where the model heeds it most
-        return "\n".join([TOLD, *facts[::-1], *others, HEED if _is_english(asked.text) else HEED_UNQUOTED])
+        return "\n".join([TOLD, *facts[::-1], *others, HEED if in_english else HEED_UNQUOTED])
     return "\n".join([TOLD, *facts, *others] if facts else others)
-
-
-def _is_english(text: str) -> bool:
-    words = re.findall(r"\w+", fold(text[:PASSAGE_LENGTH]))
-    return 4 * sum(word in ENGLISH for word in words) >= len(words) and FOREIGN.isdisjoint(words)
 
 
 def _excerpt(text: str, question: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from Stemmer import Stemmer
 
-from ebbing.memory.text.languages import en, in_all, ja, ko, zh
+from ebbing.memory.text.languages import de, en, es, fr, in_all, ja, ko, zh
 
 HAN, HIRAGANA, KATAKANA, HANGUL = "㐀-鿿々", "ぁ-ゖ", "ァ-ヺー", "가-힣"
 CJK = HAN + HIRAGANA + KATAKANA + HANGUL
@@ -24,6 +24,8 @@ def _any_of(words: str) -> str:
 
 
 _STOP_WORDS = frozenset(" ".join(in_all("STOP_WORDS")).split())
+_ENGLISH = frozenset(en.STOP_WORDS.split())
+_FOREIGN = frozenset(f"{de.STOP_WORDS} {es.STOP_WORDS} {fr.STOP_WORDS}".split())
 _BASE_FORMS = dict(pair.split(":") for pair in en.BASE_FORMS.split())
 _HAN_STOPS = re.compile(_any_of(f"{zh.STOP_WORDS} {ja.STOP_WORDS}"))
 _KANA_STOPS = re.compile(_any_of(ja.STOP_WORDS))
@@ -94,6 +96,12 @@ def terms(text: str) -> list[str]:
             known[match[0]] = _run_terms(match)
         found += known[match[0]]
     return found
+
+
+def is_english(text: str) -> bool:
+    """Whether a quarter of its words are English stop words, and none is another language's."""
+    words = [match[0] for match in _RUN.finditer(_normalise(text))]
+    return 4 * sum(word in _ENGLISH for word in words) >= len(words) and _FOREIGN.isdisjoint(words)
 
 
 REPORTING = frozenset(terms(" ".join(in_all("REPORTING"))))  # words such as "said", which name no subject
