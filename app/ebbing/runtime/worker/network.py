@@ -18,7 +18,7 @@ onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores the varia
 
 GRAPH = Path(__file__).with_name("layer.onnx")  # written by models/reader/layer_graph.py
 SHARED, UPPER = range(4), range(4, 12)  # the shared layers and the word embeddings stay as downloaded
-BLOCK = 128  # numbers that share a scale: fewer are slower, and a whole text's are far less exact
+LARGEST_WEIGHT = 96  # nearer 127, sums overflow on x86 CPUs without VNNI; lower is less exact
 EMBEDDINGS = [f"{name}_embeddings.weight" for name in ("word", "position", "token_type")]
 STOCK_NAMES = {
     **{name: f"attention.self.{name}" for name in ("query", "key", "value")},
@@ -68,13 +68,18 @@ def unpacked(changes: Mapping[str, Vectors], name: str) -> Vectors:
 
 
 def _session(weights: dict[str, Any]) -> onnxruntime.InferenceSession:
+    # A few of a token's numbers are far larger than the rest. Damped, they leave the rest more exact.
+    gains = np.abs(weights["mix_norm_weight"])
+    weights["damping"] = damping = (gains / np.median(gains)).clip(1)
     for name in STOCK_NAMES.keys() - {"mix_norm", "norm"}:
-        blocks = (matrix := weights[f"{name}_weight"]).reshape(len(matrix), -1, BLOCK)
-        weights[f"{name}_scale"] = scale = np.abs(blocks).max(axis=2).clip(1e-12) / 127
-        weights[f"{name}_weight"] = (blocks / scale[..., None] + 128.5).astype(np.uint8)
+        matrix = (weights[f"{name}_weight"] * (1 if name in ("mix", "narrow") else damping)).T
+        weights[f"{name}_scale"] = scale = np.abs(matrix).max(axis=0).clip(1e-12) / LARGEST_WEIGHT
+        weights[f"{name}_weight"] = np.rint(matrix / scale).astype(np.int8, order="C")
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(weight) for weight in weights.values()]
     options = onnxruntime.SessionOptions()
     options.add_external_initializers(list(weights), values)  # the session copies them
     options.intra_op_num_threads = 1  # no pool, so nothing spins beside the chat model
     options.enable_cpu_mem_arena = False  # or each layer would keep room for its longest text
-    return onnxruntime.InferenceSession(GRAPH.read_bytes(), options, ["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        GRAPH.read_bytes(), options, ["CPUExecutionProvider"], disabled_optimizers={"SkipLayerNormFusion"}
+    )  # that fusion is several times slower than its parts

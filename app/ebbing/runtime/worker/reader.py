@@ -12,7 +12,7 @@ from ebbing.errors import ModelError
 from ebbing.memory.products import product
 from ebbing.memory.reader.labels import ROLES
 from ebbing.memory.reader.tagging import Talk
-from ebbing.memory.records import Vectors
+from ebbing.memory.records import Span, Vectors
 from ebbing.runtime.locations import DAMAGED_READER, READER
 from ebbing.runtime.worker import Send
 from ebbing.runtime.worker.encoding import THREADS, loading, pack
@@ -41,7 +41,7 @@ class LoadedReader:
 
     def embed(self, send: Send, _: Event, texts: list[str], sharing: bool, tuned: bool = True) -> None:
         upper = self._encoder if tuned else self._untuned
-        split = [self._splitter.tokens(text.strip()) for text in texts]
+        split = (self._splitter.tokens(text.strip()) for text in texts)  # while the first ones run
         states = (map if sharing else self._pool.map)(lambda text: upper(self._states(text)), split)
         sums = np.array([rows.sum(axis=0) for rows in states])
         send(vectors=pack(sums / np.linalg.norm(sums, axis=1, keepdims=True)))
@@ -49,16 +49,16 @@ class LoadedReader:
     embed_untuned = partialmethod(embed, tuned=False)
 
     def tag(self, send: Send, _: Event, talks: list[Talk], sharing: bool) -> None:
-        split = [[self._splitter.tokens(text, role) for role, text in talk] for talk in talks]
-        tags, whole = zip(*(map if sharing else self._pool.map)(self._tag, split), strict=True)
-        offsets = [[turn.offsets for turn in talk] for talk in split]
+        split = ([self._splitter.tokens(text, role) for role, text in talk] for talk in talks)
+        offsets, tags, whole = zip(*(map if sharing else self._pool.map)(self._tag, split), strict=True)
         send(offsets=offsets, tags=pack(np.concatenate(tags)), whole=pack(whole))
 
-    def _tag(self, talk: list[Tokens]) -> tuple[Vectors, Vectors]:
-        """Chances for each token, and for the message, which comes last."""
+    def _tag(self, talk: list[Tokens]) -> tuple[list[list[Span]], Vectors, Vectors]:
+        """Where each token lies, its chances, and those of the message, which comes last."""
         turns = [self._states(turn) + self._ends["roles"][ROLES.index(turn.role)] for turn in talk]
         states = self._tagger(np.concatenate(turns))
-        return self._chances("tags", states), self._chances("whole", states[-len(turns[-1]) :].mean(axis=0))
+        whole = self._chances("whole", states[-len(turns[-1]) :].mean(axis=0))
+        return [turn.offsets for turn in talk], self._chances("tags", states), whole
 
     def _states(self, text: Tokens) -> Vectors:
         return self._shared(first_states(self._stock, text.ids))

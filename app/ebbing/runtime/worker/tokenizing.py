@@ -12,7 +12,7 @@ from tokenizers.models import Unigram
 from ebbing.memory.records import Span
 from ebbing.runtime.worker.encoding import readable
 
-LONGEST, LONGEST_MESSAGE, LONGEST_TURN = 128, 256, 56  # tokens
+LONGEST, LONGEST_MESSAGE, LONGEST_TURN, LONGEST_REPLY = 128, 256, 56, 32  # tokens
 SPECIAL = ("<s>", "<pad>", "</s>", "<unk>", "<mask>")
 PIECE_SIZES = range(1, 17)  # characters
 _SHOUTED = re.compile(r"\b[A-ZÀ-Þ]{2,}(?:[ ,!']{1,3}[A-ZÀ-Þ]+\b)+|[A-ZÀ-Þ]{5,}")
@@ -61,6 +61,6 @@ def prepare(tokenizer: Tokenizer, text: str, role: str) -> str:
     Of a reply the end is read, where its question stands. Shouted words would be spelled out and line
     breaks dropped, so both are changed.
     """
-    most = {"": LONGEST, "message": LONGEST_MESSAGE}.get(role, LONGEST_TURN)
+    most = {"": LONGEST, "message": LONGEST_MESSAGE, "reply": LONGEST_REPLY}.get(role, LONGEST_TURN)
     tokenizer.enable_truncation(most, direction="left" if role == "reply" else "right")
     return _SHOUTED.sub(lambda words: words[0].lower(), text).replace("\n", "|")
