@@ -37,3 +37,10 @@ def test_no_english_opening_is_quoted_for_a_message_in_another_language(bank, te
     recalled = (bank.remember("I am coeliac").id,)
     assert prompt.HEED_UNQUOTED in last_turn(bank, Receipt(recalled, notes=(ADVICE,)), text)
     assert prompt.NOTHING_UNQUOTED in last_turn(bank, Receipt(notes=(NOTHING_KNOWN,)), text)
+
+
+def test_english_notes_before_another_language_are_followed_by_a_request_for_that_language(bank):
+    receipt = Receipt((bank.remember("I live in Leeds").id,))
+    assert last_turn(bank, receipt, "wo wohne ich").endswith(f"wo wohne ich\n\n{prompt.MY_LANGUAGE}")
+    assert last_turn(bank, receipt, "where do I live").endswith("where do I live")
+    assert last_turn(bank, Receipt(), "wo wohne ich") == "wo wohne ich"

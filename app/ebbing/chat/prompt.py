@@ -28,6 +28,7 @@ NOTHING_UNQUOTED = (
     "Unless I said it above, tell me in my language that I haven't told you yet.)"
 )
 ABOVE = "(Answer from what I said above. Only if I said nothing about it, say that I haven't told you yet.)"
+MY_LANGUAGE = "(Reply in my language.)"  # or English notes bring an English reply; it works only at the end
 NOTHING_KNOWN, ADVICE = "nothing known", "advice"  # the receipt's notes that call for NOTHING and HEED
 STANDING = "Always keep in mind what the user has told you:"
 PORTRAIT = "Your impression of the user:"
@@ -79,7 +80,8 @@ def word_prompt(
             elif text:
                 notes = _notes(bank, memories, event, after.receipt if after else coming, prompt, at)
                 material = event.material if isinstance(event, WithMaterial) else ""
-                prompt.say("user", "\n\n".join(filter(None, (material, notes, text))))
+                last = MY_LANGUAGE if notes and not is_english(event.text[:PASSAGE_LENGTH]) else ""
+                prompt.say("user", "\n\n".join(filter(None, (material, notes, text, last))))
     return prompt
 
 
