@@ -23,7 +23,7 @@ INTENT_OF = {"general": "general", "task": "general", "quoted": "general", "pass
 FIELD_OF = {"stands": "alike", "replaces": "ended", "repeats": "again"}
 SPARSE_INTENTS = ("direct", "past", "everything", "upcoming", "forget")
 # A batch has few questions about plans. Taking these log odds off in training leaves them in the head.
-RARITY = torch.tensor([3.0 * (intent == "upcoming") for intent in INTENTS])
+RARITY = torch.tensor([4.0 * (intent == "upcoming") for intent in INTENTS])
 
 
 class TrainedHeads(nn.Module):

@@ -69,8 +69,9 @@ def _examples(corpus: Corpus, chance: random.Random) -> Iterator[Example]:
     """One epoch. Messages come after unrelated turns too, as they do in a real chat."""
     lone = [talk for talk in corpus.talks if len(talk.turns) == 1 and not talk.turns[0].marks]
     lone = [talk for talk in lone if len(talk.turns[0].text) < 120 and not talk.turns[0].flag]
-    replies = [turn for talk in corpus.talks for turn in talk.turns if not turn.mine]
-    neutral, told = {}, {}
+    replies, neutral, told = {}, {}, {}
+    for talk in corpus.talks:
+        replies.setdefault(talk.lang, []).extend(replace(t, marks=()) for t in talk.turns if not t.mine)
     for talk in lone:
         if talk.kind in NEUTRAL:
             neutral.setdefault(talk.lang, []).append(talk.turns[0])
@@ -81,7 +82,17 @@ def _examples(corpus: Corpus, chance: random.Random) -> Iterator[Example]:
         turns = [chance.choice(chance.choice((neutral, told))[lang]) for _ in range(chance.choice((1, 1, 2)))]
         if any_kind and chance.random() < 0.3:
             turns[-1] = chance.choice(lone).turns[0]
-        return (*turns, chance.choice(replies)) if chance.random() < 0.25 else tuple(turns)
+        return (*turns, chance.choice(replies[lang])) if chance.random() < 0.4 else tuple(turns)
+
+    def as_replied(turns: tuple[Turn, ...], lang: str) -> tuple[Turn, ...]:
+        """In the app a long reply comes before nearly every message. Most talks have a short one or none."""
+        *earlier, message = turns
+        if not earlier or chance.random() < 0.5:
+            return turns
+        reply = chance.choice(replies[lang])
+        if not earlier[-1].mine:
+            reply = replace(_joined(reply, earlier.pop(), chance), mine=False)
+        return (*earlier, reply, message)
 
     for card in corpus.cards:
         later = card.ended if chance.random() < 0.8 else card.alike  # many look-alikes are barely facts
@@ -129,7 +140,7 @@ def _examples(corpus: Corpus, chance: random.Random) -> Iterator[Example]:
                 yield Example((_sloppy(replace(turn, mine=True), chance),), talk.kind)
             elif turn.mine and (is_last or chance.random() < (0.7 if talk.kind == "scene" else 0.25)):
                 before = unrelated(talk.lang) if chance.random() < 0.2 else ()
-                turns = (_sloppy(earlier, chance) for earlier in talk.turns[:end])
+                turns = as_replied(tuple(_sloppy(earlier, chance) for earlier in talk.turns[:end]), talk.lang)
                 yield Example((*before, *turns), talk.kind, is_last)
 
 

@@ -8,7 +8,15 @@ from ebbing.memory.blanks import blank
 from ebbing.memory.clock import local_day
 from ebbing.memory.extraction.facts import Message
 from ebbing.memory.reader.tagging import Stretch, Tagged, Talk, trimmed
-from ebbing.memory.reader.thresholds import DOUBTFUL, FLAGGED, IN_FACT, LEAST_FACT, TAKES_BACK, TELLS
+from ebbing.memory.reader.thresholds import (
+    ASKS_TO_FORGET,
+    DOUBTFUL,
+    FLAGGED,
+    IN_FACT,
+    LEAST_FACT,
+    TAKES_BACK,
+    TELLS,
+)
 from ebbing.memory.reader.turns import with_roles
 from ebbing.memory.records import Span
 from ebbing.memory.text.asides import set_aside
@@ -66,7 +74,7 @@ class Selection:
         if not windows:
             return
         flags = windows[0].flags
-        if flags["forget"] >= FLAGGED and (subject := windows[0].message.likeliest("forget")):
+        if flags["forget"] >= ASKS_TO_FORGET and (subject := windows[0].message.likeliest("forget")):
             self.unwanted = windows[0].message.text[subject.start : subject.end]
             self._reasons = ["forget"] * len(windows)
         elif any(window.flags["private"] >= FLAGGED for window in windows):

@@ -46,18 +46,23 @@ class TaggedTurn:
         sentence_starts = {start for start, _ in sentence_spans(self.text)}
 
         def starts_a_fact(word: int, run: list[int]) -> bool:
+            if np.count_nonzero(chances[run] >= least) < 2:
+                return False  # one word is no fact of its own
             if words[word][0] in sentence_starts:
                 return bool(starts[word] >= NEW_SENTENCE)
             clause = next((first for first in reversed([*run, word]) if not costs[first]), run[0])
             if clause != run[0] and words[clause][0] in sentence_starts:
                 return False  # a fact that runs on into a sentence takes its whole first clause
             after_dip = len(run) > 2 and chances[word - 1] < DIP * min(chances[word - 2], chances[word])
+            is_word = self.text[words[word - 1][0]].isalnum()  # a comma or an emoji dips inside a fact too
             is_abbreviated = "." in self.text[words[word - 1][0] : words[word][1] + 1]
-            return bool((after_dip and not is_abbreviated) or starts[word] >= NEW_FACT[costs[word] > 0])
+            return bool(
+                (after_dip and is_word and not is_abbreviated) or starts[word] >= NEW_FACT[costs[word] > 0]
+            )
 
         runs: list[list[int]] = []
         for word in _best_words(gains.tolist(), costs):
-            if not runs or runs[-1][-1] != word - 1 or (len(runs[-1]) > 1 and starts_a_fact(word, runs[-1])):
+            if not runs or runs[-1][-1] != word - 1 or starts_a_fact(word, runs[-1]):
                 runs.append([])
             runs[-1].append(word)
         found = (self._stretch(words[run[0]], words[run[-1]], chances[run].mean()) for run in runs)

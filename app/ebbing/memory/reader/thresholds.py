@@ -2,14 +2,15 @@
 
 # Extraction, as chances.
 TELLS = 0.75  # that a message holds a fact
-IN_FACT, LEAST_FACT = 0.1, 0.22  # for a word to join a stretch; for any stretch but a message's best
+IN_FACT, LEAST_FACT = 0.05, 0.22  # for a word to join a stretch; for any stretch but a message's best
 MID_CLAUSE = 2.0  # the log odds that it costs a stretch to start or stop where there is no punctuation
-NEW_FACT = (0.35, 0.5)  # that a second fact starts here: after punctuation, and without
+NEW_FACT = (0.5, 0.6)  # that a second fact starts here: after punctuation, and without
 NEW_SENTENCE = 0.2  # the same, at the start of a sentence
 DIP = 0.5  # of both its neighbours' chances: a word below this, such as "and", parts two facts
 AROUND_PEAK = 0.4  # of the likeliest word's chance, for the rest of a value or a subject
 DOUBTFUL = 0.02  # enough for a fact that one of the user's own topics asks for
-FLAGGED = 0.5  # that it asks to remember, to forget or not to be kept, corrects, or refers back
+FLAGGED = 0.5  # that it asks to remember or not to be kept, corrects, or refers back
+ASKS_TO_FORGET = 0.35  # lower, as it only brings an offer
 TAKES_BACK = 0.7
 LASTING = (0.3, 0.9)  # that it says who the user is: without a day to come, and with one
 ON_TOPIC = 0.3  # the closeness of a fact to a custom topic's description
@@ -24,7 +25,7 @@ EXPECTED_SECRET = 0.03  # for the word after one such as "password", or the firs
 IN_SECRET = 0.3  # for the rest of it
 
 # Consolidation, as chances.
-REPLACES = 0.5
+REPLACES = 0.6
 REPLACES_TOO = 0.75  # for each memory after the likeliest
 UNSURE = 0.25
 REPEATS = 0.5

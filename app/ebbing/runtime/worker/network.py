@@ -18,7 +18,7 @@ onnxruntime.disable_telemetry_events()  # Windows' own tracing ignores the varia
 
 GRAPH = Path(__file__).with_name("layer.onnx")  # written by models/reader/layer_graph.py
 SHARED, UPPER = range(4), range(4, 12)  # the shared layers and the word embeddings stay as downloaded
-LARGEST_WEIGHT = 96  # nearer 127, sums overflow on x86 CPUs without VNNI; lower is less exact
+LARGEST_WEIGHT = 104  # nearer 127, sums overflow on x86 CPUs without VNNI; lower is less exact
 EMBEDDINGS = [f"{name}_embeddings.weight" for name in ("word", "position", "token_type")]
 STOCK_NAMES = {
     **{name: f"attention.self.{name}" for name in ("query", "key", "value")},
