@@ -1,7 +1,7 @@
 """How sure the reader must be. Chosen on its held-out data: python -m models.reader.score"""
 
 # Extraction, as chances.
-TELLS = 0.75  # that a message holds a fact
+TELLS = 0.85  # that a message holds a fact
 IN_FACT, LEAST_FACT = 0.05, 0.22  # for a word to join a stretch; for any stretch but a message's best
 MID_CLAUSE = 2.0  # the log odds that it costs a stretch to start or stop where there is no punctuation
 NEW_FACT = (0.5, 0.6)  # that a second fact starts here: after punctuation, and without
