@@ -96,9 +96,12 @@ def alike(bank: MemoryBank, words: str) -> tuple[str, ...]:
     with bank.cache.searchable() as indexes:
         nearest = indexes["fact"].nearest(asked, MOST_ALIKE)
         vectors = [indexes["fact"].vector(memory.id) for memory in nearest]
+    texts = [words, *(memory.text for memory in nearest)]
     if bank.embedder is not reader:  # the thresholds hold only for the reader's vectors
-        asked, *vectors = reader.embed([words, *(memory.text for memory in nearest)])
-    closeness = {memory.id: float(vector @ asked) for memory, vector in zip(nearest, vectors, strict=True)}
+        asked, *vectors = reader.embed(texts)
+    word, *plain = reader.plain.embed(texts)  # the reader learned requests, and knows bare words less well
+    found = zip(nearest, vectors, plain, strict=True)
+    closeness = {memory.id: float(max(tuned @ asked, untuned @ word)) for memory, tuned, untuned in found}
     least = max(ALIKE, max(closeness.values(), default=0) - TAIL)
     return tuple(id for id in sorted(closeness, key=lambda id: -closeness[id]) if closeness[id] >= least)
 
