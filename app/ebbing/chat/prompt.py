@@ -80,7 +80,7 @@ def word_prompt(
             elif text:
                 notes = _notes(bank, memories, event, after.receipt if after else coming, prompt, at)
                 material = event.material if isinstance(event, WithMaterial) else ""
-                last = MY_LANGUAGE if notes and not is_english(event.text[:PASSAGE_LENGTH]) else ""
+                last = MY_LANGUAGE if notes and not _in_english(event) else ""
                 prompt.say("user", "\n\n".join(filter(None, (material, notes, text, last))))
     return prompt
 
@@ -123,13 +123,16 @@ def _notes(
             who = "I" if passage.role == "user" else "you"
             words = _excerpt(bank.recalling.as_current(passage, at).text, asked.text)
             others.append(f"On {local_day(passage.at)} {who} said: {words}")
-    in_english = is_english(asked.text[:PASSAGE_LENGTH])
     if NOTHING_KNOWN in receipt.notes and not (facts or others):
         english = ABOVE if prompt.messages[1:] else NOTHING  # NOTHING hides an answer that is in the chat
-        return english if in_english else NOTHING_UNQUOTED
+        return english if _in_english(asked) else NOTHING_UNQUOTED
     if facts and ADVICE in receipt.notes:  # the best fact goes last, where the model heeds it most
-        return "\n".join([TOLD, *facts[::-1], *others, HEED if in_english else HEED_UNQUOTED])
+        return "\n".join([TOLD, *facts[::-1], *others, HEED if _in_english(asked) else HEED_UNQUOTED])
     return "\n".join([TOLD, *facts, *others] if facts else others)
+
+
+def _in_english(message: Event) -> bool:
+    return is_english(message.text[:PASSAGE_LENGTH])
 
 
 def _excerpt(text: str, question: str) -> str:

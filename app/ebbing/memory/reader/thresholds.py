@@ -1,4 +1,4 @@
-"""How sure the reader must be. Chosen on its held-out data: python -m models.reader.score"""
+"""How sure the reader must be. docs/quality.md says which data informed these, and how to score a change."""
 
 # Extraction, as chances.
 TELLS = 0.85  # that a message holds a fact
@@ -10,7 +10,7 @@ DIP = 0.5  # of both its neighbours' chances: a word below this, such as "and", 
 AROUND_PEAK = 0.4  # of the likeliest word's chance, for the rest of a value or a subject
 DOUBTFUL = 0.02  # enough for a fact that one of the user's own topics asks for
 FLAGGED = 0.5  # that it asks to remember or not to be kept, corrects, or refers back
-ASKS_TO_FORGET = 0.25  # lower, as it only brings an offer
+ASKS_TO_FORGET = 0.25  # the message is then not saved, but nothing is erased without asking
 TAKES_BACK = 0.7
 LASTING = (0.3, 0.9)  # that it says who the user is: without a day to come, and with one
 ON_TOPIC = 0.3  # the closeness of a fact to a custom topic's description
